@@ -1,0 +1,3 @@
+verbatim = { $text }
+in-file = { $path }: { $cause }
+cancelled = Cancelled.

@@ -1,0 +1,3 @@
+verbatim = { $text }
+in-file = { $path }：{ $cause }
+cancelled = 已取消。
