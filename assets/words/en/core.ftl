@@ -1,3 +1,7 @@
 verbatim = { $text }
 in-file = { $path }: { $cause }
 cancelled = Cancelled.
+not-recorded = not recorded
+cannot-write = Cannot write { $path }: { $cause }
+word-base = baseline
+word-cand = candidate

@@ -1,0 +1,3 @@
+//! Facts about two runs, as typed tables.
+
+pub mod table;

@@ -1,0 +1,1 @@
+//! The window. It shows and selects, and computes no figure.
