@@ -1,0 +1,75 @@
+//! Charts in the product's style, over egui_plot.
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{AsIdSalt, Ui};
+use egui_plot::{AxisHints, GridInput, GridMark, Plot};
+
+use super::outbox::{Request, send};
+use super::{Icon, Kit, card_ui, heading_ui, icon_button_ui, text};
+use crate::export::numbers;
+use crate::model::Unit;
+
+/// A card with a heading and a button that saves it as `<file_name>.png`. `tools` are laid out from the right.
+pub fn chart_card_ui<R>(
+    ui: &mut Ui,
+    heading: &str,
+    file_name: &'static str,
+    tools: impl FnOnce(&mut Ui),
+    chart: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let mut save = false;
+    let card = card_ui(ui, |ui| {
+        heading_ui(ui, heading, |ui| {
+            save = icon_button_ui(ui, Icon::Save, "save-chart").clicked();
+            tools(ui);
+        });
+        chart(ui)
+    });
+    if save {
+        send(ui.ctx(), Request::Picture(card.response.rect.intersect(ui.clip_rect()), file_name));
+    }
+    card.inner
+}
+
+/// A plot that stays still, so that the page around it scrolls. Turn zoom and drag back on where they help.
+pub fn plot<'a>(ui: &Ui, id: impl AsIdSalt) -> Plot<'a> {
+    Plot::new(id)
+        .show_background(false)
+        .grid_color(ui.palette().border)
+        .cursor_color(ui.palette().faint)
+        .show_crosshair(false)
+        .show_x(false)
+        .show_y(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+}
+
+/// Styles `AxisHints::new_x()` or `new_y()`, and labels it in a unit.
+pub fn axis<'a>(ui: &Ui, hints: AxisHints<'a>, unit: Unit) -> Vec<AxisHints<'a>> {
+    labelled_axis(ui, hints, move |value| numbers::readable(value, unit))
+}
+
+/// Styles `AxisHints::new_x()` or `new_y()`, with labels of the caller's choice.
+pub fn labelled_axis<'a>(ui: &Ui, hints: AxisHints<'a>, label: impl Fn(f64) -> String + 'a) -> Vec<AxisHints<'a>> {
+    let hints = hints.tick_label_font(text::regular(text::SMALL)).tick_label_color(ui.palette().weak);
+    vec![hints.label_spacing(0.0..=1.0).formatter(move |mark, _: &RangeInclusive<f64>| label(mark.value))]
+}
+
+/// A grid of at most `lines` lines, at values that are round in `unit`.
+pub fn round_grid(unit: Unit, lines: usize) -> impl Fn(GridInput) -> Vec<GridMark> {
+    move |GridInput { bounds: (low, high), .. }| {
+        let least = (high - low) / lines.max(1) as f64;
+        let step_size = if unit == Unit::Bytes {
+            least.log2().ceil().exp2()
+        } else {
+            let power = 10f64.powf(least.log10().floor());
+            [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= least).unwrap_or(10.0 * power)
+        };
+        let values = (0..=lines).map(|line| ((low / step_size).ceil() + line as f64) * step_size);
+        values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! What every page is built from: the theme, small widgets, charts, the table and background work.
+
+mod breakdown;
+pub mod chart;
+mod icons;
+mod outbox;
+mod palette;
+mod table;
+mod task;
+pub mod text;
+pub mod theme;
+mod widgets;
+
+pub use breakdown::{BreakdownBar, breakdown_ui, parts_legend_ui};
+use eframe::egui::{Context, Id, Ui};
+pub use icons::Icon;
+pub use outbox::{Request, notify, take_requests};
+pub use palette::Palette;
+pub use table::{RowFilter, TableResponse, TableState, TableUi};
+pub use task::{Cached, Task, is_busy};
+pub use widgets::*;
+
+use crate::export::Language;
+use crate::model::{Message, Value};
+
+/// The theme's colours and the reader's words, from any [`Ui`].
+pub trait Kit {
+    fn palette(&self) -> &'static Palette;
+    fn language(&self) -> Language;
+
+    fn words(&self, key: &str) -> String {
+        self.language().text(key)
+    }
+
+    fn say(&self, message: &Message) -> String {
+        self.language().message(message)
+    }
+
+    fn spell(&self, value: &Value) -> String {
+        self.language().value(value).into_owned()
+    }
+}
+
+impl Kit for Ui {
+    fn palette(&self) -> &'static Palette {
+        Palette::of(self.visuals().dark_mode)
+    }
+
+    fn language(&self) -> Language {
+        self.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
+    }
+}
+
+pub fn set_language(ctx: &Context, language: Language) {
+    ctx.data_mut(|data| data.insert_temp(Id::NULL, language));
+}

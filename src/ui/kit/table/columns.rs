@@ -1,0 +1,89 @@
+//! The chosen columns, and their widths.
+
+use eframe::egui::{FontId, Rangef, Ui};
+
+use super::{PADDING, TableState};
+use crate::compare::table::{Column, Role, Table};
+use crate::model::Value;
+use crate::ui::kit::{Kit, side_key, text};
+
+pub const BAR_WIDTH: f32 = 52.0;
+pub const MIN_WIDTH: f32 = 40.0;
+const MIN_NAME_WIDTH: f32 = 170.0;
+const MAX_FITTED_WIDTH: f32 = 300.0;
+/// Room in a heading for the sort arrow or the side's dot.
+const MARK_WIDTH: f32 = 12.0;
+const SAMPLED_ROWS: usize = 32;
+
+pub struct Shown<'a> {
+    /// Among the table's columns.
+    pub index: usize,
+    pub column: &'a Column,
+    pub is_name: bool,
+    pub title: Option<&'a str>,
+    pub higher_is_better: bool,
+    pub is_numeric: bool,
+    /// From the table's left edge.
+    pub span: Rangef,
+}
+
+impl<'a> Shown<'a> {
+    pub fn new(index: usize, column: &'a Column, is_name: bool) -> Self {
+        Self { index, column, is_name, title: None, higher_is_better: false, is_numeric: false, span: Rangef::NOTHING }
+    }
+
+    pub fn measure_heading(&self, ui: &Ui) -> String {
+        self.title.map_or_else(|| ui.language().heading(self.column.measure), |key| ui.words(key))
+    }
+
+    pub fn heading(&self, ui: &Ui) -> String {
+        match self.column.role {
+            Role::Single => self.measure_heading(ui),
+            Role::Side(side) => ui.words(side_key(side)),
+            Role::Diff => ui.words("heading-difference"),
+            Role::Ratio => ui.words("heading-ratio"),
+        }
+    }
+
+    fn samples(&self, table: &Table) -> impl Iterator<Item = Value> {
+        let stride = (table.rows / SAMPLED_ROWS).max(1);
+        let rows = (0..table.rows.min(SAMPLED_ROWS)).chain((0..table.rows).step_by(stride));
+        rows.map(|row| self.column.cell(row)).filter(|value| !matches!(value, Value::Blank))
+    }
+
+    fn fitted_width(&self, ui: &Ui, table: &Table) -> f32 {
+        let width = |words: &str, font: FontId| {
+            text::line(ui.painter(), words, font, ui.palette().text, MAX_FITTED_WIDTH).size().x
+        };
+        let cells = self.samples(table).map(|value| match value {
+            Value::Word(_) => width(&ui.spell(&value), text::regular(text::BODY)) + PADDING,
+            Value::Number(..) | Value::Change(..) if self.column.role != Role::Ratio => {
+                width(&ui.spell(&value), text::regular(text::BODY)).max(width("−000.0 ms", text::regular(text::BODY)))
+            }
+            _ => width(&ui.spell(&value), text::regular(text::BODY)),
+        });
+        let bar = if self.column.role == Role::Diff { BAR_WIDTH + PADDING } else { 0.0 };
+        let heading = width(&self.heading(ui), text::semibold(text::SMALL)) + MARK_WIDTH;
+        (cells.fold(0.0, f32::max) + bar).max(heading).ceil() + 2.0 * PADDING + 1.0
+    }
+}
+
+/// Fits each column to its contents and shares what is left among the names.
+pub fn lay_out(ui: &Ui, columns: &mut [Shown], state: &mut TableState, table: &Table, available: f32) {
+    let mut width_of = |shown: &Shown| {
+        let key = &shown.column.key;
+        let fitted = || *state.fitted_widths.entry(key.clone()).or_insert_with(|| shown.fitted_width(ui, table));
+        state.dragged_widths.get(key).copied().or((!shown.is_name).then(fitted))
+    };
+    let widths: Vec<Option<f32>> = columns.iter().map(&mut width_of).collect();
+    let flexible = widths.iter().filter(|width| width.is_none()).count().max(1);
+    let share = ((available - widths.iter().flatten().sum::<f32>()) / flexible as f32).floor().max(MIN_NAME_WIDTH);
+    let mut left = 0.0;
+    for (shown, width) in columns.iter_mut().zip(widths) {
+        let first_known = shown.samples(table).find(|value| *value != Value::Unknown);
+        shown.is_numeric = first_known.map_or(shown.column.role != Role::Single, |value| value.number().is_some());
+        shown.is_numeric &= !shown.is_name;
+        shown.span = Rangef::new(left, left + width.unwrap_or(share));
+        left = shown.span.max;
+    }
+}

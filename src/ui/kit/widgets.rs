@@ -1,0 +1,235 @@
+//! Cards, controls and labels. Parameters named `key` are catalogue keys; other text is shown as given.
+
+use std::time::Duration;
+
+use eframe::egui::{
+    Align, Atom, Button, Color32, Frame, InnerResponse, Label, Layout, Margin, Rect, Response, RichText, Role,
+    ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2,
+};
+
+use super::theme::{CARD_RADIUS, CONTROL_HEIGHT, CONTROL_RADIUS, GAP};
+use super::{Icon, Kit, Palette, text};
+use crate::model::{Progress, Side, Value};
+
+pub fn card_frame(ui: &Ui) -> Frame {
+    let palette = ui.palette();
+    Frame::new().fill(palette.surface).stroke((1.0, palette.border)).corner_radius(CARD_RADIUS).inner_margin(16)
+}
+
+/// A card as wide as the space that is left.
+pub fn card_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    card_frame(ui).inner_margin(Margin::symmetric(16, 12)).show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing = ui.global_style().spacing.item_spacing;
+        ui.vertical(contents).inner
+    })
+}
+
+/// A heading, with `tools` laid out from the right.
+pub fn heading_ui(ui: &mut Ui, heading: &str, tools: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.label(text::heading(heading));
+        ui.with_layout(Layout::right_to_left(Align::Center), tools);
+    });
+}
+
+/// A page of cards that scrolls.
+pub fn scrolling_page_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let area = ScrollArea::vertical().auto_shrink(false);
+    area.show(ui, |ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+        contents(ui)
+    })
+    .inner
+}
+
+/// One choice of a few, each with its key. Returns whether it changed.
+pub fn segmented_ui<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) -> bool {
+    let (palette, before) = (ui.palette(), *value);
+    let mut choices = choices.to_vec();
+    if ui.layout().prefer_right_to_left() {
+        choices.reverse();
+    }
+    Frame::new().fill(palette.sunken).corner_radius(CONTROL_RADIUS + 1).inner_margin(2).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().interact_size.y = CONTROL_HEIGHT - 2.0;
+        ui.spacing_mut().button_padding.y = 2.0;
+        ui.horizontal(|ui| {
+            for (choice, key) in choices {
+                let chosen = *value == choice;
+                let words = ui.words(key);
+                let label = RichText::new(&words).color(if chosen { palette.text } else { palette.weak });
+                let response = ui.add(Button::new(label).frame_when_inactive(chosen));
+                response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, chosen, &words));
+                if response.clicked() {
+                    *value = choice;
+                }
+            }
+        });
+    });
+    *value != before
+}
+
+/// A button with only an icon. Its words are its tooltip and its name for a screen reader.
+pub fn icon_button_ui(ui: &mut Ui, icon: Icon, key: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(CONTROL_HEIGHT), Sense::click());
+    let palette = ui.palette();
+    let lit = response.hovered() || response.has_focus();
+    if lit {
+        ui.painter().rect_filled(
+            rect,
+            CONTROL_RADIUS,
+            if response.has_focus() { palette.selection } else { palette.rule },
+        );
+    }
+    let square = Rect::from_center_size(rect.center(), Vec2::splat(Icon::SIZE));
+    icon.paint(ui.painter(), square, if lit { palette.text } else { palette.weak });
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), ui.words(key)));
+    response.on_hover_ui(|ui| _ = ui.label(ui.words(key)))
+}
+
+/// The one button of a view that most people want.
+pub fn primary_button_ui(ui: &mut Ui, key: &str) -> Response {
+    let fill = Palette::of(false).accent;
+    ui.add(Button::new(text::strong(ui.words(key)).color(Color32::WHITE)).fill(fill))
+}
+
+/// What stands in for a page or a card that has nothing to show: what is missing, and what to do about it.
+pub fn empty_state_ui(ui: &mut Ui, title: &str, advice: &str) {
+    ui.vertical_centered(|ui| {
+        ui.add_space((ui.available_height() * 0.3).clamp(12.0, 160.0));
+        ui.set_max_width(ui.available_width().min(520.0));
+        ui.label(text::heading(title));
+        ui.label(text::weak(advice));
+        ui.add_space(12.0);
+    });
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Info,
+    Warning,
+    Error,
+}
+
+impl Tone {
+    pub fn colour(self, palette: &Palette) -> Color32 {
+        match self {
+            Self::Info => palette.accent,
+            Self::Warning => palette.warning,
+            Self::Error => palette.error,
+        }
+    }
+
+    pub fn icon(self) -> Icon {
+        if self == Self::Info { Icon::Info } else { Icon::Warning }
+    }
+}
+
+pub fn icon_ui(ui: &mut Ui, icon: Icon, colour: Color32) {
+    let (_, rect) = ui.allocate_space(Vec2::splat(Icon::SIZE));
+    icon.paint(ui.painter(), rect, colour);
+}
+
+/// An icon, and a sentence that wraps beside it.
+pub fn note_ui(ui: &mut Ui, tone: Tone, sentence: &str) {
+    ui.horizontal_top(|ui| {
+        icon_ui(ui, tone.icon(), tone.colour(ui.palette()));
+        ui.add(Label::new(sentence).wrap().selectable(true));
+    });
+}
+
+/// A tinted strip across the page, usually of [`note_ui`]s.
+pub fn banner_ui(ui: &mut Ui, tone: Tone, contents: impl FnOnce(&mut Ui)) {
+    let (palette, colour) = (ui.palette(), tone.colour(ui.palette()));
+    let frame = Frame::new().fill(palette.surface.lerp_to_gamma(colour, 0.07)).inner_margin(Margin::symmetric(12, 8));
+    frame.stroke((1.0, palette.surface.lerp_to_gamma(colour, 0.3))).corner_radius(CARD_RADIUS).show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing = vec2(8.0, 4.0);
+        ui.spacing_mut().interact_size.y = Icon::SIZE;
+        ui.vertical(contents);
+    });
+}
+
+/// A short word on a wash of its colour.
+pub fn chip_ui(ui: &mut Ui, word: &str, colour: Color32) -> Response {
+    let galley = ui.painter().layout_no_wrap(word.to_owned(), text::semibold(text::SMALL), colour);
+    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 14.0, 20.0), Sense::hover());
+    ui.painter().rect_filled(rect, 10, ui.palette().tint(colour));
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colour);
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, word));
+    response
+}
+
+/// A coloured dot, for a button's contents.
+pub fn dot(colour: Color32) -> Atom<'static> {
+    Atom::paint(Vec2::splat(8.0), move |ui, place| _ = ui.painter().circle_filled(place.rect.center(), 4.0, colour))
+}
+
+/// One entry of a legend.
+pub fn swatch_ui(ui: &mut Ui, colour: Color32, label: &str) -> Response {
+    let galley = ui.painter().layout_no_wrap(label.to_owned(), text::regular(text::SMALL), ui.palette().weak);
+    let (rect, response) = ui.allocate_exact_size(galley.size() + vec2(18.0, 0.0), Sense::hover());
+    ui.painter().circle_filled(rect.left_center() + vec2(4.0, 0.0), 4.0, colour);
+    ui.painter().galley(rect.min + vec2(14.0, 0.0), galley, colour);
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, label));
+    response
+}
+
+/// The key of "Baseline" or "Candidate".
+pub fn side_key(side: Side) -> &'static str {
+    match side {
+        Side::Base => "side-baseline",
+        Side::Cand => "side-candidate",
+    }
+}
+
+/// A side's name after its dot.
+pub fn side_ui(ui: &mut Ui, side: Side) -> Response {
+    swatch_ui(ui, ui.palette().side[side], &ui.words(side_key(side)))
+}
+
+/// A value with its unit: a difference in its colour, an unknown faint.
+pub fn value_text(ui: &Ui, value: &Value) -> RichText {
+    let palette = ui.palette();
+    RichText::new(ui.spell(value)).color(match *value {
+        Value::Change(difference, _) => palette.change(difference),
+        Value::Unknown => palette.faint,
+        _ => palette.text,
+    })
+}
+
+/// A large figure under its caption.
+pub fn figure_ui(ui: &mut Ui, caption: impl FnOnce(&mut Ui), value: &Value) {
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        caption(ui);
+        let size = if value.number().is_some() { text::FIGURE } else { text::TITLE };
+        ui.add(Label::new(value_text(ui, value).font(text::semibold(size))).extend());
+    });
+}
+
+/// A thin bar for running work, which keeps the window repainting while it is shown.
+pub fn progress_ui(ui: &mut Ui, progress: &Progress, width: f32) {
+    let (track, response) = ui.allocate_exact_size(vec2(width, 4.0), Sense::hover());
+    let done = progress.fraction();
+    // Before the first byte and after the last there is no share to show, so a short piece sweeps across.
+    let (from, to) = match (ui.time().fract() as f32) * 1.3 {
+        _ if done > 0.0 && done < 1.0 => (0.0, done),
+        sweep => ((sweep - 0.3).max(0.0), sweep.min(1.0)),
+    };
+    let piece = Rect::from_min_max(track.lerp_inside([from, 0.0]), track.lerp_inside([to, 1.0]));
+    ui.painter().rect_filled(track, 2, ui.palette().border);
+    ui.painter().rect_filled(piece, 2, ui.palette().accent);
+    response.widget_info(|| WidgetInfo {
+        value: Some(done.into()),
+        ..WidgetInfo::labeled(Role::ProgressIndicator, true, ui.words("working"))
+    });
+    ui.request_repaint_after(Duration::from_millis(60));
+}
+
+/// A hairline across the space that is left.
+pub fn rule_ui(ui: &mut Ui) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 1.0));
+    ui.painter().hline(rect.x_range(), rect.center().y, Stroke::new(1.0, ui.palette().rule));
+}

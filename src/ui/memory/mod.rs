@@ -1,0 +1,19 @@
+//! Memory over time, and what holds it.
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::page::{Page, View};
+use crate::compare::table::Table;
+
+#[derive(Default)]
+pub struct MemoryPage {}
+
+impl Page for MemoryPage {
+    fn ui(&mut self, _ui: &mut Ui, _view: &mut View) {}
+
+    fn table(&self, _view: &View) -> Option<Arc<Table>> {
+        None
+    }
+}
