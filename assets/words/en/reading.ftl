@@ -1,0 +1,61 @@
+## Finding runs
+
+read-nothing-found = No profiler output was found here. Twintrace reads PyTorch traces (*.json, *.json.gz), Ascend folders (*_ascend_pt, *_ascend_ms, PROF_*, cluster_analysis_output), their trace_view.json, kernel_details.csv, other tables and databases, and zip or tar.gz archives of these.
+read-raw-data = { $count ->
+        [one] One capture holds raw data that was never parsed. Parse it on a machine with CANN: { $command }
+       *[other] { $count } captures hold raw data that was never parsed. Parse each on a machine with CANN, like this: { $command }
+    }
+read-open-the-archive = The folder holds an archive but no profiler output. Open the archive itself: { $archive }
+read-left-out = Left out { $cause }
+read-file-empty = The file is empty.
+read-archive-failed = The archive could not be unpacked ({ $cause }). Copy it again, or unpack it and open the folder.
+
+## Damaged files
+
+read-not-a-trace = This is not a trace: it has neither a list of events nor "traceEvents".
+read-empty = The capture is empty: it has no operators, kernels or allocations. Check that the profiler's schedule reaches its active steps.
+read-cut-off = The file is cut off at byte { $byte }. Copy or export it again.
+read-damaged = The text at byte { $byte } is not valid JSON and could not be repaired. Copy or export the file again.
+read-gzip-damaged = The gzip data is damaged or cut off at or before byte { $byte } ({ $cause }). Copy the file again.
+read-database-damaged = The database cannot be read ({ $cause }). Copy or export it again.
+read-database-cut-off = The file ends at byte { $byte }. { $cause }
+
+## Tables
+
+read-columns-missing = No header row has all of these columns: { $columns }. Use the file as the profiler wrote it.
+read-not-a-number = Line { $line }: "{ $value }" in the column { $column } is not a plain number. Write it with a decimal point and no digit grouping, or use the file as the profiler wrote it.
+read-cell-missing = Line { $line } has no value in the column { $column }. Remove the line, or use the file as the profiler wrote it.
+read-row-too-wide = Line { $line } has more cells than the header. Use the file as the profiler wrote it.
+read-times-rounded = A spreadsheet has rounded the timestamps, so the order of events is lost. Use the file as the profiler wrote it.
+
+## Limits
+
+read-value-too-large = The event or row at byte { $byte } is larger than the limit of { $limit }.
+read-too-many-events = The capture has more events than the limit of { $limit }. Profile fewer steps.
+read-too-many-files = There are more files here than the limit of { $limit }. Open the folder of one run.
+read-archive-too-large = The archive unpacks to more than { $limit }, the limit for its size. Unpack it yourself and open the folder.
+
+## Repaired or lost
+
+read-repaired = { $count ->
+        [one] One event or setting was not valid JSON and was repaired.
+       *[other] { $count } events or settings were not valid JSON and were repaired.
+    }
+read-unclosed = { $path } lacks its closing bracket. It has both host and device events, so it was read as complete.
+read-unfinished = { $count ->
+        [one] One operator or step was still open when profiling stopped. Its duration is unknown.
+       *[other] { $count } operators or steps were still open when profiling stopped. Their durations are unknown.
+    }
+read-lost-tasks = { $count ->
+        [one] One device task has no valid time and is left out.
+       *[other] { $count } device tasks have no valid time and are left out.
+    }
+read-lost-events = { $count ->
+        [one] One event has no valid time and is left out.
+       *[other] { $count } events have no valid time and are left out.
+    }
+read-kernels-not-in-timeline = { $count ->
+        [one] One row of the kernel table is not in the timeline and is left out. Check that both files are from one capture.
+       *[other] { $count } rows of the kernel table are not in the timeline and are left out. Check that both files are from one capture.
+    }
+read-timed-ranges = This trace predates Kineto and times operators on the GPU, not kernels. Only the innermost operators count as device work.

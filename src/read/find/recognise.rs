@@ -1,0 +1,198 @@
+//! What a file is: by the name that its profiler gave it, else by how it starts.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use super::names::{self, file_name};
+use crate::model::{Message, Profiler, Progress, Result};
+use crate::read::FileKind::{self, *};
+use crate::read::input::{self, Input};
+use crate::read::settings::Members;
+use crate::read::table::{Aliases, HEAD_BYTES, Header};
+use crate::read::{ascend, limits, sqlite, trace};
+
+/// How much of a trace's end is searched for the members that follow its events.
+const TAIL_BYTES: usize = 1 << 20;
+
+/// The profilers' own names, without rank, slice or time. `None` is a file that we have no use for.
+const NAMES: &[(&str, &str, Option<FileKind>)] = &[
+    ("trace_view", "json", Some(Timeline)),
+    ("msprof", "json", Some(Timeline)),
+    ("ascend_pytorch_profiler", "db", Some(Database)),
+    ("ascend_mindspore_profiler", "db", Some(Database)),
+    ("msprof", "db", Some(Database)),
+    ("kernel_details", "csv", Some(KernelTable)),
+    ("op_summary", "csv", Some(KernelTable)),
+    ("operator_memory", "csv", Some(OperatorMemory)),
+    ("memory_record", "csv", Some(MemoryRecord)),
+    ("npu_module_mem", "csv", Some(ModuleMemory)),
+    ("step_trace_time", "csv", Some(StepTable)),
+    ("profiler_info", "json", Some(ProfilerInfo)),
+    ("profiler_metadata", "json", Some(ProfilerMetadata)),
+    ("analysis", "db", Some(AnalysisDatabase)),
+    ("communication", "json", Some(Communication)),
+    ("communication_matrix", "json", Some(CommunicationMatrix)),
+    ("data_preprocess", "csv", Some(Hardware)),
+    ("aicpu", "csv", Some(Hardware)),
+    ("hccs", "csv", Some(Hardware)),
+    ("pcie", "csv", Some(Hardware)),
+    ("nic", "csv", Some(Hardware)),
+    ("roce", "csv", Some(Hardware)),
+    ("l2_cache", "csv", Some(Hardware)),
+    ("cluster_step_trace_time", "csv", Some(ClusterStepTable)),
+    ("cluster_communication", "json", Some(ClusterCommunication)),
+    ("cluster_communication_matrix", "json", Some(ClusterMatrix)),
+    ("communication_group", "json", Some(ClusterGroups)),
+    ("cluster_analysis", "db", Some(ClusterDatabase)),
+    ("operator_details", "csv", None),
+    ("op_statistic", "csv", None),
+    ("api_statistic", "csv", None),
+    ("task_time", "csv", None),
+    ("task_time", "json", None),
+    ("step_trace", "json", None),
+    ("msprof_tx", "json", None),
+];
+
+const HARDWARE_TABLES: [&[Aliases]; 4] = [
+    &[&["Hit Rate"], &["Victim Rate"]],
+    &[&["Node"], &["Compute_time(us)"]],
+    &[&["Mode"], &["Max"], &["Min"]],
+    &[&["rxPacket/s"]],
+];
+
+const DATABASE_TABLES: [(FileKind, &[&str]); 3] = [
+    (Database, &["TASK", "PYTORCH_API", "CANN_API"]),
+    (ClusterDatabase, &["ClusterStepTraceTime", "ClusterCommunicationTime", "ClusterCommAnalyzerTime"]),
+    (AnalysisDatabase, &["StepTraceTime", "CommAnalyzerTime"]),
+];
+
+pub struct Recognised {
+    pub path: PathBuf,
+    pub kind: FileKind,
+    pub profiler: Profiler,
+    pub has_own_name: bool,
+    /// A Kineto trace's top-level members, and the process that it recorded.
+    pub members: Members,
+    pub pid: Option<i64>,
+}
+
+fn extension(name: &str) -> &str {
+    name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default()
+}
+
+fn kind_by_name(path: &Path) -> Option<Option<FileKind>> {
+    let name = file_name(path).to_ascii_lowercase();
+    let stem = names::stem(path).to_ascii_lowercase().replace("_slice_", "_");
+    let stem = stem.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
+    NAMES.iter().find(|known| (known.0, known.1) == (stem, extension(&name))).map(|(.., kind)| *kind)
+}
+
+pub fn has_profilers_name(path: &Path) -> bool {
+    kind_by_name(path).is_some()
+}
+
+/// A file that the user `picked` may have any extension, and the reason is given if it is of no use.
+pub fn recognise(path: &Path, picked: bool) -> Result<Option<Recognised>> {
+    let name = file_name(path).to_ascii_lowercase();
+    let (extension, named) = (extension(&name), kind_by_name(path));
+    let is_trace = name.contains(".trace.json");
+    let may_be_ours = name.ends_with(".gz") || matches!(extension, "json" | "csv" | "tsv" | "db" | "sqlite");
+    if !picked && (named == Some(None) || !may_be_ours) {
+        return Ok(None);
+    }
+    if input::size(path) == 0 {
+        return if picked || named.is_some() || is_trace { Err(Message::new("read-file-empty")) } else { Ok(None) };
+    }
+    let file = |kind, profiler| Recognised {
+        path: path.to_owned(),
+        kind,
+        profiler,
+        has_own_name: named.is_some(),
+        members: Members::new(),
+        pid: None,
+    };
+    if let Some(Some(kind)) = named.filter(|&kind| kind != Some(Timeline) && !picked) {
+        return Ok(Some(file(kind, Profiler::Ascend)));
+    }
+    // A file that has a profiler's name stays in its run whatever it holds, so that loading it tells what is wrong.
+    let by_name = named.flatten().map(|kind| file(kind, Profiler::Ascend));
+    let by_name = by_name.or_else(|| is_trace.then(|| file(Timeline, Profiler::Kineto)));
+    match by_content(path, file) {
+        Ok(None) if picked && by_name.is_none() => Err(Message::new("read-nothing-found")),
+        Ok(found) => Ok(found.or(by_name)),
+        Err(cause) => by_name.map(Some).ok_or(cause),
+    }
+}
+
+fn by_content(path: &Path, file: impl Fn(FileKind, Profiler) -> Recognised) -> Result<Option<Recognised>> {
+    let mut input = Input::open(path, &Progress::default())?;
+    let mut head = Vec::new();
+    let mut has_ended = input.append(&mut head, HEAD_BYTES)?;
+    if head.starts_with(sqlite::MAGIC) {
+        let database = sqlite::Database::open(path, &Progress::default())?;
+        let found = DATABASE_TABLES.iter().find(|(_, tables)| tables.iter().any(|table| database.has(table)));
+        return Ok(found.map(|(kind, _)| file(*kind, Profiler::Ascend)));
+    }
+    if !matches!(head.trim_ascii_start().first(), Some(b'{' | b'[')) {
+        let mut tables = ascend::TABLES.into_iter().chain(HARDWARE_TABLES.map(|columns| (Hardware, columns)));
+        let found = tables.find(|(_, columns)| Header::find(&head, columns).is_some());
+        return Ok(found.map(|(kind, _)| file(kind, Profiler::Ascend)));
+    }
+    let mut opening = trace::opening(&String::from_utf8_lossy(&head));
+    if let Some(kind) = json_kind(&String::from_utf8_lossy(&head)).filter(|_| !opening.has_events) {
+        return Ok(kind.map(|kind| file(kind, Profiler::Ascend)));
+    }
+    while opening.needs_more && !has_ended && head.len() < limits::EVENT_BYTES / 4 {
+        let more = 3 * head.len();
+        has_ended = input.append(&mut head, more)?;
+        opening = trace::opening(&String::from_utf8_lossy(&head));
+    }
+    let text = String::from_utf8_lossy(&head);
+    let has = |parts: &[&str]| parts.iter().any(|part| text.contains(part));
+    if opening.needs_more && has_ended && has(&["\"schemaVersion\"", "\"deviceProperties\""]) {
+        return Err(input::cut_off(input.offset));
+    }
+    if !opening.has_events || (opening.is_array && !has(&["\"ph\""])) {
+        return Ok(None);
+    }
+    let is_ascend = has(&["Ascend Hardware", "\"Task Type\"", "HostToDevice", "async_task_queue", "AscendCL@"])
+        || (opening.is_array && has(&["\"ts\": \"", "\"ts\":\""]) && !has(&["CPU functions"]));
+    if is_ascend {
+        return Ok(Some(file(Timeline, Profiler::Ascend)));
+    }
+    let mut members = opening.members;
+    let may_follow = !opening.is_array && !members.contains_key("distributedInfo");
+    if may_follow && (!input.is_gzip || !members.contains_key("schemaVersion")) {
+        members.extend(trailing_member(path, input, head, "distributedInfo"));
+    }
+    Ok(Some(Recognised { members, pid: opening.pid, ..file(Timeline, Profiler::Kineto) }))
+}
+
+/// The JSON files that are no timelines. `Some(None)` is PyTorch's execution trace, which has no times.
+fn json_kind(head: &str) -> Option<Option<FileKind>> {
+    let has = |part: &str| head.contains(part);
+    let is_one_rank = has("\"collective\"") || has("\"p2p\"");
+    Some(match () {
+        () if has("\"Communication Time Info\"") => Some(if is_one_rank { Communication } else { ClusterCommunication }),
+        () if has("\"Transport Type\"") => Some(if is_one_rank { CommunicationMatrix } else { ClusterMatrix }),
+        () if has("\"schema\"") && has("\"nodes\"") => None,
+        () => return None,
+    })
+}
+
+/// A top-level member that comes after the events. `tail` starts as what has been read of `input`.
+fn trailing_member(path: &Path, mut input: Input, mut tail: Vec<u8>, key: &str) -> Option<(String, serde_json::Value)> {
+    if input.is_gzip {
+        while !input.append(&mut tail, 4 * TAIL_BYTES).ok()? {
+            tail.drain(..tail.len() - TAIL_BYTES);
+        }
+    } else {
+        let mut file = File::open(path).ok()?;
+        file.seek(SeekFrom::Start(input::size(path).saturating_sub(TAIL_BYTES as u64))).ok()?;
+        file.read_to_end(&mut tail).ok()?;
+    }
+    let start = memchr::memmem::rfind(&tail, format!("\"{key}\"").as_bytes())? + key.len() + 2;
+    let value = tail[start..].trim_ascii_start().strip_prefix(b":")?;
+    Some((key.to_owned(), trace::member_value(&String::from_utf8_lossy(value))?))
+}

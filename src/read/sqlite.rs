@@ -1,0 +1,106 @@
+//! SQLite tables by column name, read without touching the file or its folder.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, OpenFlags};
+
+use super::table::plain;
+use super::{input, number};
+use crate::model::{Message, Nanos, Progress, Result};
+
+pub const MAGIC: &[u8] = b"SQLite format 3\0";
+
+/// Errors leave out the path; add it with [`Message::in_file`].
+pub struct Database {
+    connection: Connection,
+    tables: Vec<String>,
+    progress: Progress,
+}
+
+impl Database {
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+        // `immutable` takes no lock and makes no journal or shared-memory file.
+        let mut uri = String::from("file:");
+        for byte in path.as_os_str().as_encoded_bytes() {
+            let _ = write!(uri, "%{byte:02x}");
+        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(uri + "?immutable=1", flags).map_err(damaged)?;
+        let tables = names(&connection, "SELECT name FROM sqlite_master WHERE type = 'table'").map_err(|error| {
+            Message::new("read-database-cut-off").with("byte", input::byte(input::size(path))).with("cause", error)
+        })?;
+        Ok(Self { connection, tables, progress: progress.clone() })
+    }
+
+    pub fn has(&self, table: &str) -> bool {
+        self.tables.iter().any(|name| name.eq_ignore_ascii_case(table))
+    }
+
+    /// Visits every row. A table that is missing has none, and a column that is missing is null.
+    /// A column may be given as `name|other name`; case and underscores do not matter.
+    pub fn rows<const N: usize>(
+        &self,
+        table: &str,
+        columns: [&str; N],
+        mut visit: impl FnMut([Cell<'_>; N]) -> Result<()>,
+    ) -> Result<()> {
+        if !self.has(table) {
+            return Ok(());
+        }
+        let present = names(&self.connection, &format!("SELECT name FROM pragma_table_info('{table}')"))?;
+        let selected = columns.map(|aliases| {
+            let found = aliases.split('|').find_map(|alias| present.iter().find(|name| plain(name) == plain(alias)));
+            found.map_or("NULL".into(), |name| format!("\"{}\"", name.replace('"', "\"\"")))
+        });
+        let query = format!("SELECT {} FROM \"{table}\"", selected.join(", "));
+        let mut statement = self.connection.prepare(&query).map_err(damaged)?;
+        let mut rows = statement.query([]).map_err(damaged)?;
+        while let Some(row) = rows.next().map_err(damaged)? {
+            self.progress.check()?;
+            visit(std::array::from_fn(|column| Cell(row.get_ref(column).unwrap_or(ValueRef::Null))))?;
+        }
+        Ok(())
+    }
+}
+
+fn names(connection: &Connection, query: &str) -> Result<Vec<String>> {
+    let mut statement = connection.prepare(query).map_err(damaged)?;
+    statement.query_map([], |row| row.get(0)).and_then(Iterator::collect).map_err(damaged)
+}
+
+fn damaged(error: rusqlite::Error) -> Message {
+    Message::new("read-database-damaged").with("cause", Message::verbatim(error))
+}
+
+/// Profilers store numbers as integers, reals or text, so each reader accepts all three.
+#[derive(Clone, Copy)]
+pub struct Cell<'a>(ValueRef<'a>);
+
+impl<'a> Cell<'a> {
+    pub fn text(self) -> Option<&'a str> {
+        self.0.as_str().ok()
+    }
+
+    pub fn integer(self) -> Option<i64> {
+        match self.0 {
+            ValueRef::Integer(number) => Some(number),
+            ValueRef::Real(number) => Some(number.round() as i64),
+            _ => number::scaled(self.text()?, 0),
+        }
+    }
+
+    pub fn float(self) -> Option<f64> {
+        match self.0 {
+            ValueRef::Integer(number) => Some(number as f64),
+            ValueRef::Real(number) => Some(number),
+            _ => self.text()?.parse().ok(),
+        }
+    }
+
+    /// A cell in nanoseconds.
+    pub fn time(self) -> Option<Nanos> {
+        self.integer().and_then(number::plausible)
+    }
+}

@@ -1,0 +1,216 @@
+//! CSV by column name, as profilers write it and as spreadsheets save it.
+
+use std::borrow::Cow;
+use std::io::{Chain, Cursor, Read, Take};
+use std::path::Path;
+
+use csv::ByteRecord;
+
+use super::input::{self, Input};
+use super::{limits, number};
+use crate::model::{MICROSECOND, Message, Nanos, Progress, Result, Value};
+
+/// The header is looked for this far into a file, below any title.
+pub const HEAD_BYTES: usize = 16 << 10;
+const HEAD_ROWS: usize = 30;
+
+/// The names that one column goes by.
+pub type Aliases<'a> = &'a [&'a str];
+
+/// A column's place, or `None` for one that the table lacks, whose cells all read as missing.
+pub type Column = Option<usize>;
+
+/// A name without its case, spaces and punctuation, which vary between versions and spreadsheets.
+pub fn plain(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+pub struct Header {
+    pub names: Vec<String>,
+    delimiter: u8,
+    rows_above: usize,
+}
+
+impl Header {
+    /// The first row of `head` that has all the `required` columns.
+    pub fn find(head: &[u8], required: &[Aliases]) -> Option<Self> {
+        [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
+            let rows = reader(delimiter, head).into_byte_records().map_while(|row| row.ok());
+            rows.take(HEAD_ROWS).enumerate().find_map(|(rows_above, row)| {
+                let names = row.iter().map(|name| String::from_utf8_lossy(name).trim().to_owned()).collect();
+                let header = Self { names, delimiter, rows_above };
+                required.iter().all(|aliases| header.column(aliases).is_some()).then_some(header)
+            })
+        })
+    }
+
+    pub fn column(&self, aliases: Aliases) -> Column {
+        aliases.iter().map(|alias| plain(alias)).find_map(|alias| self.names.iter().position(|name| plain(name) == alias))
+    }
+}
+
+fn reader<R: Read>(delimiter: u8, text: R) -> csv::Reader<R> {
+    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
+}
+
+/// Errors leave out the path; add it with [`Message::in_file`].
+pub struct Table {
+    pub header: Header,
+    rows: csv::Reader<Chain<Cursor<Vec<u8>>, Take<Input>>>,
+    record: ByteRecord,
+}
+
+impl Table {
+    pub fn open(path: &Path, required: &[Aliases], progress: &Progress) -> Result<Self> {
+        let mut input = Input::open(path, progress)?;
+        let mut head = Vec::new();
+        input.append(&mut head, HEAD_BYTES)?;
+        let header = Header::find(&head, required).ok_or_else(|| {
+            let names: Vec<&str> = required.iter().map(|aliases| aliases[0]).collect();
+            Message::new("read-columns-missing").with("columns", Value::text(names.join(", ")))
+        })?;
+        let rows = reader(header.delimiter, Cursor::new(head).chain(input.take(0)));
+        let mut table = Self { header, rows, record: ByteRecord::new() };
+        for _ in 0..=table.header.rows_above {
+            table.advance()?;
+        }
+        Ok(table)
+    }
+
+    pub fn column(&self, aliases: Aliases) -> Column {
+        self.header.column(aliases)
+    }
+
+    /// The next row that is not blank.
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        while self.advance()? {
+            if self.record.as_slice().trim_ascii().is_empty() {
+                continue;
+            }
+            let width = self.header.names.len();
+            let input = self.input().get_ref();
+            let is_unended = self.rows.position().byte() == input.offset && !b"\r\n".contains(&input.last_byte);
+            if self.record.len() < width && is_unended {
+                return Err(input::cut_off(input.offset));
+            }
+            let row = Row { header: &self.header, record: &self.record };
+            if (width..self.record.len()).any(|extra| row.text(Some(extra)).is_some()) {
+                return Err(Message::new("read-row-too-wide").with("line", row.line()));
+            }
+            return Ok(Some(row));
+        }
+        Ok(None)
+    }
+
+    fn input(&self) -> &Take<Input> {
+        self.rows.get_ref().get_ref().1
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        let start = self.rows.position().byte();
+        self.rows.get_mut().get_mut().1.set_limit(limits::EVENT_BYTES as u64);
+        let found = self.rows.read_byte_record(&mut self.record).map_err(|error| self.input().get_ref().failure(error))?;
+        if self.input().limit() == 0 { Err(input::too_large(start)) } else { Ok(found) }
+    }
+}
+
+/// Every reader gives `None` for an empty or `N/A` cell, and an error for one that is not of its type.
+pub struct Row<'a> {
+    header: &'a Header,
+    record: &'a ByteRecord,
+}
+
+impl<'a> Row<'a> {
+    pub fn text(&self, column: Column) -> Option<Cow<'a, str>> {
+        let cell = self.record.get(column?)?.trim_ascii();
+        if cell.is_empty() || cell.eq_ignore_ascii_case(b"N/A") || cell == b"#N/A" {
+            return None;
+        }
+        Some(str::from_utf8(cell).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed))
+    }
+
+    /// A cell in microseconds.
+    pub fn nanos(&self, column: Column) -> Result<Option<Nanos>> {
+        self.number(column, number::nanos)
+    }
+
+    pub fn integer(&self, column: Column) -> Result<Option<i64>> {
+        self.number(column, |text| number::scaled(text, 0))
+    }
+
+    pub fn float(&self, column: Column) -> Result<Option<f64>> {
+        self.number(column, |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
+    pub fn line(&self) -> Value {
+        Value::Id(self.record.position().map_or(0, |position| position.line() as i64))
+    }
+
+    /// The error for a cell that must have a value and has none.
+    pub fn missing(&self, column: Column) -> Message {
+        self.about("read-cell-missing", column)
+    }
+
+    fn about(&self, key: &'static str, column: Column) -> Message {
+        let name = column.map(|column| Value::text(&self.header.names[column]));
+        Message::new(key).with("line", self.line()).with("column", name)
+    }
+
+    fn number<T>(&self, column: Column, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+        let Some(text) = self.text(column) else { return Ok(None) };
+        let number = parse(&text).or_else(|| parse(&without_locale(&text, self.header.delimiter)?));
+        let excerpt = || Value::text(text.chars().take(40).collect::<String>());
+        number.map(Some).ok_or_else(|| self.about("read-not-a-number", column).with("value", excerpt()))
+    }
+}
+
+/// A number without digit grouping and with a decimal point, or `None` where its comma could mean either.
+fn without_locale(text: &str, delimiter: u8) -> Option<String> {
+    let text = text.replace([' ', '\u{a0}', '\u{202f}', '\''], "");
+    let only_once = |mark| text.matches(mark).count() == 1;
+    let decimal_mark = match (text.rfind(','), text.rfind('.')) {
+        (Some(comma), Some(point)) if comma > point => ',',
+        (Some(comma), None) if only_once(',') => {
+            let could_group = text.len() - comma == 4 && comma <= 3 && !text.starts_with('0');
+            (delimiter == b';' || !could_group).then_some(',')?
+        }
+        (None, Some(_)) if !only_once('.') => ',',
+        _ => '.',
+    };
+    let (whole, fraction) = text.rsplit_once(decimal_mark).unwrap_or((&text, ""));
+    let groups: Vec<&str> = whole.split([',', '.']).collect();
+    groups[1..].iter().all(|group| group.len() == 3).then(|| format!("{}.{fraction}", groups.concat()))
+}
+
+/// Reads timestamps, and notices when a spreadsheet has cut them to its fifteen digits or fewer.
+#[derive(Default)]
+pub struct Clock {
+    coarse: usize,
+    has_fine: bool,
+    has_fraction: bool,
+    has_short_exponent: bool,
+}
+
+impl Clock {
+    pub fn read(&mut self, row: &Row, column: Column) -> Result<Option<Nanos>> {
+        let (Some(time), Some(cell)) = (row.nanos(column)?, column.and_then(|column| row.record.get(column))) else {
+            return Ok(None);
+        };
+        let has_sixteen_digits = time >= 1_000_000_000_000_000 * MICROSECOND;
+        let is_round = time % (10 * MICROSECOND) == 0;
+        self.has_short_exponent |= is_round && cell.len() < 20 && cell.iter().any(|byte| b"eE".contains(byte));
+        // Profilers end a timestamp with a tab so that spreadsheets keep it as text.
+        if has_sixteen_digits && is_round && !cell.ends_with(b"\t") {
+            self.coarse += 1;
+            self.has_fraction |= cell.contains(&b'.');
+        } else {
+            self.has_fine = true;
+        }
+        Ok(Some(time))
+    }
+
+    pub fn is_rounded(&self) -> bool {
+        let too_many_for_chance = if self.has_fraction { 20 } else { 1 };
+        self.has_short_exponent || (!self.has_fine && self.coarse >= too_many_for_chance)
+    }
+}
