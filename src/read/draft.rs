@@ -123,12 +123,25 @@ impl Draft {
     }
 
     /// Adds a device slice: a task if it has a kind, else an overlay.
-    pub fn add_slice(&mut self, kind: Option<TaskKind>, slice: Overlay, detail: Arc<TaskDetail>, launch: Option<Launch>) {
+    pub fn add_slice(
+        &mut self,
+        kind: Option<TaskKind>,
+        slice: Overlay,
+        detail: Arc<TaskDetail>,
+        launch: Option<Launch>,
+    ) {
         let Overlay { name, stream, span } = slice;
         match kind {
-            Some(kind) => {
-                self.capture.tasks.push(Task { name, kind, stream, span, launch, table_step: None, detail, metrics: None })
-            }
+            Some(kind) => self.capture.tasks.push(Task {
+                name,
+                kind,
+                stream,
+                span,
+                launch,
+                table_step: None,
+                detail,
+                metrics: None,
+            }),
             None => self.capture.overlays.push(slice),
         }
     }
@@ -144,8 +157,11 @@ impl Draft {
             place(a).cmp(&place(b)).then_with(|| order.get(a.index()).cmp(&order.get(b.index())))
         });
         capture.sort();
-        let counts =
-            [("read-unfinished", unfinished), ("read-lost-tasks", self.lost_tasks), ("read-lost-events", self.lost_events)];
+        let counts = [
+            ("read-unfinished", unfinished),
+            ("read-lost-tasks", self.lost_tasks),
+            ("read-lost-events", self.lost_events),
+        ];
         capture.notices.extend(counts.into_iter().filter_map(|(key, count)| counted(key, count)));
         capture
     }

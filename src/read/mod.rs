@@ -66,7 +66,8 @@ pub fn load_in_chunks(source: &Source, chunk_bytes: usize, progress: &Progress) 
 
 /// Huawei's step figures for one capture, if it has them in a table.
 pub fn step_rows(source: &Source) -> Result<Option<Vec<StepRow>>> {
-    for kind in [FileKind::StepTable, FileKind::AnalysisDatabase, FileKind::ClusterStepTable, FileKind::ClusterDatabase] {
+    for kind in [FileKind::StepTable, FileKind::AnalysisDatabase, FileKind::ClusterStepTable, FileKind::ClusterDatabase]
+    {
         if let Some(path) = source.files.first(kind)
             && let Some(rows) = ascend::read_steps(kind, path)?.of_rank(source.rank)
         {

@@ -45,7 +45,10 @@ impl Header {
     }
 
     pub fn column(&self, aliases: Aliases) -> Column {
-        aliases.iter().map(|alias| plain(alias)).find_map(|alias| self.names.iter().position(|name| plain(name) == alias))
+        aliases
+            .iter()
+            .map(|alias| plain(alias))
+            .find_map(|alias| self.names.iter().position(|name| plain(name) == alias))
     }
 }
 
@@ -109,7 +112,8 @@ impl Table {
     fn advance(&mut self) -> Result<bool> {
         let start = self.rows.position().byte();
         self.rows.get_mut().get_mut().1.set_limit(limits::EVENT_BYTES as u64);
-        let found = self.rows.read_byte_record(&mut self.record).map_err(|error| self.input().get_ref().failure(error))?;
+        let found =
+            self.rows.read_byte_record(&mut self.record).map_err(|error| self.input().get_ref().failure(error))?;
         if self.input().limit() == 0 { Err(input::too_large(start)) } else { Ok(found) }
     }
 }

@@ -18,8 +18,23 @@ pub const REQUIRED: [Aliases; 4] = [
 ];
 
 /// How the names of hardware counters start.
-const METRICS: [&str; 15] =
-    ["aic", "aiv", "cube", "mac", "vec", "mte", "scalar", "icache", "totalcycles", "memorybound", "mainmem", "ub", "l0", "l1", "l2"];
+const METRICS: [&str; 15] = [
+    "aic",
+    "aiv",
+    "cube",
+    "mac",
+    "vec",
+    "mte",
+    "scalar",
+    "icache",
+    "totalcycles",
+    "memorybound",
+    "mainmem",
+    "ub",
+    "l0",
+    "l1",
+    "l2",
+];
 
 struct Kernel {
     name: Name,
@@ -67,7 +82,9 @@ impl KernelTable {
         while let Some(row) = table.next_row()? {
             let text = |column| row.text(column).map(|text| Name::from(&text));
             let list = |column| row.text(column).map(|list| Name::from(&rules::tensor_list(&list)));
-            let (Some(name), Some(start), Some(duration)) = (text(name), clock.read(&row, start)?, row.nanos(duration)?) else {
+            let (Some(name), Some(start), Some(duration)) =
+                (text(name), clock.read(&row, start)?, row.nanos(duration)?)
+            else {
                 self.untimed += 1;
                 continue;
             };
@@ -81,7 +98,8 @@ impl KernelTable {
                 ..TaskDetail::default()
             });
             let communicates = matches!(detail.core.as_deref(), Some("HCCL" | "COMMUNICATION"));
-            let kind = rules::ascend_task_kind(&name, true).map(|kind| if communicates { TaskKind::Comm } else { kind });
+            let kind =
+                rules::ascend_task_kind(&name, true).map(|kind| if communicates { TaskKind::Comm } else { kind });
             let device = row.integer(device)?.unwrap_or(0) as Device;
             let stream = self.streams.number((device, row.integer(stream)?, kind == Some(TaskKind::Comm)));
             let (span, metrics) = (Span::new(start, start + duration), self.add_metrics(&row, &metrics));
@@ -94,7 +112,9 @@ impl KernelTable {
     fn add_metrics(&mut self, row: &Row, columns: &[Column]) -> Option<u32> {
         let values = &mut self.metrics.values;
         let first = values.len();
-        values.extend(columns.iter().map(|&column| row.float(column).ok().flatten().map_or(f32::NAN, |value| value as f32)));
+        values.extend(
+            columns.iter().map(|&column| row.float(column).ok().flatten().map_or(f32::NAN, |value| value as f32)),
+        );
         if values[first..].iter().all(|value| value.is_nan()) {
             values.truncate(first);
             return None;
@@ -126,7 +146,16 @@ impl KernelTable {
         for Kernel { name, kind, span, stream, step: table_step, detail, metrics } in self.kernels {
             let stream = StreamId::new(first_stream + stream);
             match kind {
-                Some(kind) => draft.capture.tasks.push(Task { name, kind, stream, span, launch: None, table_step, detail, metrics }),
+                Some(kind) => draft.capture.tasks.push(Task {
+                    name,
+                    kind,
+                    stream,
+                    span,
+                    launch: None,
+                    table_step,
+                    detail,
+                    metrics,
+                }),
                 None => draft.capture.overlays.push(Overlay { name, stream, span }),
             }
         }
@@ -146,7 +175,8 @@ impl KernelTable {
         let mut ids = ids.into_iter().peekable();
         let (mut details, mut unmatched) = (Details::default(), 0);
         for kernel in self.kernels {
-            let is_below = |id: &TaskId, by| key(tasks.name[*id], tasks.span[*id], 0) < key(kernel.name, kernel.span, by);
+            let is_below =
+                |id: &TaskId, by| key(tasks.name[*id], tasks.span[*id], 0) < key(kernel.name, kernel.span, by);
             while ids.next_if(|id| is_below(id, -tolerance)).is_some() {}
             let Some(id) = ids.next_if(|id| is_below(id, tolerance + 1)) else {
                 unmatched += 1;

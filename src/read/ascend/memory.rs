@@ -108,7 +108,9 @@ fn level_of(levels: &Levels, change: Change) -> usize {
 
 /// The totals that the blocks' own rows give. They hold the peak, which always follows an allocation.
 fn levels_of(blocks: &[Block]) -> Levels {
-    let level = |device, change: Change| Some(Level { at: change.at, device, allocated: change.allocated?, reserved: change.reserved });
+    let level = |device, change: Change| {
+        Some(Level { at: change.at, device, allocated: change.allocated?, reserved: change.reserved })
+    };
     let blocks = blocks.iter().filter(|block| !block.is_workspace());
     blocks
         .flat_map(|block| [Some(block.allocation), block.release].map(|change| level(block.device, change?)))
@@ -119,8 +121,10 @@ fn levels_of(blocks: &[Block]) -> Levels {
 /// Old timelines and kernel tables do not say which device they ran on, but the memory tables do.
 fn name_the_only_device(draft: &mut Draft) {
     let Capture { memory, tasks, .. } = &draft.capture;
-    let in_memory = only(memory.levels.device.iter().chain(&memory.allocations.device).copied().filter(|&device| device != HOST));
-    if let (Some(device), Some(_)) = (in_memory, only(tasks.stream.iter().map(|&stream| draft.streams[stream].device))) {
+    let in_memory =
+        only(memory.levels.device.iter().chain(&memory.allocations.device).copied().filter(|&device| device != HOST));
+    if let (Some(device), Some(_)) = (in_memory, only(tasks.stream.iter().map(|&stream| draft.streams[stream].device)))
+    {
         draft.streams.iter_mut().for_each(|stream| stream.device = device);
     }
 }

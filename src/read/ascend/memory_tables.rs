@@ -9,7 +9,8 @@ use crate::read::{FileKind, Files};
 
 const RESERVED: Aliases = &["Total Reserved(MB)", "Total Reserved(KB)"];
 const DEVICE: Aliases = &["Device Type", "Device", "Device_id"];
-pub const BLOCKS: [Aliases; 4] = [&["Name"], &["Size(KB)"], &["Allocation Time(us)"], &["Release Time(us)", "Duration(us)"]];
+pub const BLOCKS: [Aliases; 4] =
+    [&["Name"], &["Size(KB)"], &["Allocation Time(us)"], &["Release Time(us)", "Duration(us)"]];
 pub const RECORDS: [Aliases; 3] = [&["Component"], &["Timestamp(us)"], &["Total Allocated(MB)", "Total Allocated(KB)"]];
 pub const MODULES: [Aliases; 2] = [&["Component"], RESERVED];
 
@@ -26,7 +27,11 @@ impl Size {
     }
 
     fn read(self, row: &Row) -> Result<Option<i64>> {
-        Ok(row.float(self.0)?.map(|size| size * self.1).filter(|bytes| bytes.abs() < 1e15).map(|bytes| bytes.round() as i64))
+        Ok(row
+            .float(self.0)?
+            .map(|size| size * self.1)
+            .filter(|bytes| bytes.abs() < 1e15)
+            .map(|bytes| bytes.round() as i64))
     }
 }
 
@@ -57,7 +62,8 @@ impl MemoryTables {
 
     fn read_blocks(&mut self, path: &Path, clock: &mut Clock, progress: &Progress) -> Result<()> {
         let mut table = Table::open(path, &BLOCKS, progress)?;
-        let [name, inactive, duration] = ["Name", "Active Release Time(us)", "Duration(us)"].map(|name| table.column(&[name]));
+        let [name, inactive, duration] =
+            ["Name", "Active Release Time(us)", "Duration(us)"].map(|name| table.column(&[name]));
         let (size, device_column) = (Size::find(&table, "Size"), table.column(DEVICE));
         let [allocation, release] = ["Allocation", "Release"].map(|event| {
             let total = |name| Size::find(&table, &format!("{event} Total {name}"));
@@ -94,7 +100,12 @@ impl MemoryTables {
             if row.text(component).is_some_and(|component| is_framework_allocator(&component))
                 && let (Some(at), Some(allocated)) = (clock.read(&row, time)?, allocated.read(&row)?)
             {
-                levels.push(Level { at, device: device(&row, device_column), allocated, reserved: reserved.read(&row)? });
+                levels.push(Level {
+                    at,
+                    device: device(&row, device_column),
+                    allocated,
+                    reserved: reserved.read(&row)?,
+                });
             }
         }
         Ok(())

@@ -28,14 +28,19 @@ pub const TABLES: [(FileKind, &[Aliases]); 6] = [
 
 /// The number that stands for a communicator in communication files and in the names of collectives.
 pub fn communicator_id(name: &str) -> u64 {
-    let hash = |factor: u32| name.chars().fold(0_u32, |hash, letter| hash.wrapping_mul(factor).wrapping_add(letter.into()));
+    let hash =
+        |factor: u32| name.chars().fold(0_u32, |hash, letter| hash.wrapping_mul(factor).wrapping_add(letter.into()));
     u64::from(hash(29)) << 32 | u64::from(hash(131))
 }
 
 /// Reads the operation and the group out of names such as `hcom_allReduce__586_3_1`.
 pub fn describe_collectives(capture: &mut Capture) {
-    let groups: Vec<(u64, Name)> =
-        capture.settings.groups.iter().map(|group| (communicator_id(&group.name) % 1000, Name::from(&group.role))).collect();
+    let groups: Vec<(u64, Name)> = capture
+        .settings
+        .groups
+        .iter()
+        .map(|group| (communicator_id(&group.name) % 1000, Name::from(&group.role)))
+        .collect();
     let role = |digits: &str| {
         let mut matching = groups.iter().filter(|(id, _)| digits.parse() == Ok(*id));
         matching.next().filter(|_| matching.next().is_none()).map(|(_, role)| *role)

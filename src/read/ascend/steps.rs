@@ -68,7 +68,8 @@ fn read_table(path: &Path, is_cluster: bool) -> Result<Steps> {
 
 fn read_database(path: &Path, table: &str) -> Result<Steps> {
     let time = |cell: Cell| -> Option<Nanos> { number::plausible((cell.float()? * 1e3).round() as Nanos) };
-    let columns = ["step", "computing", "communication_not_overlapped", "overlapped", "free", "type", "index", "deviceId"];
+    let columns =
+        ["step", "computing", "communication_not_overlapped", "overlapped", "free", "type", "index", "deviceId"];
     let mut steps = Steps::default();
     Database::open(path, &Progress::default())?.rows(table, columns, |cells| {
         let [step, compute, exposed, overlapped, free, kind, index, device] = cells;

@@ -84,14 +84,17 @@ impl Unpacker<'_> {
             return Err(super::walk::too_many_files());
         }
         if self.bytes > self.limit {
-            return Err(Message::new("read-archive-too-large").with("limit", Value::Number(self.limit as f64, Unit::Bytes)));
+            return Err(
+                Message::new("read-archive-too-large").with("limit", Value::Number(self.limit as f64, Unit::Bytes))
+            );
         }
         let inside: PathBuf = name.components().filter(|part| matches!(part, Component::Normal(_))).collect();
         if !is_file || inside.as_os_str().is_empty() {
             return Ok(());
         }
         let target = self.root.join(inside);
-        let mut file = fs::create_dir_all(super::names::parent(&target)).and_then(|()| File::create(&target)).map_err(failed)?;
+        let mut file =
+            fs::create_dir_all(super::names::parent(&target)).and_then(|()| File::create(&target)).map_err(failed)?;
         let mut written = 0;
         loop {
             self.progress.check()?;

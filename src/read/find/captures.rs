@@ -49,7 +49,10 @@ pub fn gather(
         for (path, files) in split(&folder, files) {
             let members = metadata(&files, notices);
             let has_raw_data = folder.ancestors().take(2).any(|folder| raw_folders.contains(folder));
-            captures.push(Found { source: Source { has_raw_data, ..source(path, Profiler::Ascend, files, &members) }, pid: None });
+            captures.push(Found {
+                source: Source { has_raw_data, ..source(path, Profiler::Ascend, files, &members) },
+                pid: None,
+            });
         }
     }
     (captures, clusters)

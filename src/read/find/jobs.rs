@@ -31,7 +31,12 @@ impl Job {
     }
 }
 
-pub fn runs(root: &Path, captures: Vec<Found>, clusters: BTreeMap<PathBuf, Files>, notices: &mut Vec<Message>) -> Vec<Run> {
+pub fn runs(
+    root: &Path,
+    captures: Vec<Found>,
+    clusters: BTreeMap<PathBuf, Files>,
+    notices: &mut Vec<Message>,
+) -> Vec<Run> {
     let mut jobs = join_hosts(jobs_by_name(captures), root);
     for (folder, files) in clusters {
         add_cluster(&mut jobs, &folder, files, notices);
@@ -115,7 +120,8 @@ fn add_cluster(jobs: &mut Vec<Job>, folder: &Path, files: Files, notices: &mut V
     let home = if names::file_name(folder) == "cluster_analysis_output" { parent(folder) } else { folder };
     let is_beside = |job: &Job| job.traits.is_ascend && job.folder == home && job.cluster_files.0.is_empty();
     let beside: Vec<usize> = (0..jobs.len()).filter(|&index| is_beside(&jobs[index])).collect();
-    let source = |rank, files| Source { path: folder.to_owned(), rank, profiler: Profiler::Ascend, files, ..Source::default() };
+    let source =
+        |rank, files| Source { path: folder.to_owned(), rank, profiler: Profiler::Ascend, files, ..Source::default() };
     let mut job = match beside[..] {
         [only] => jobs.swap_remove(only),
         _ => Job {
@@ -125,7 +131,9 @@ fn add_cluster(jobs: &mut Vec<Job>, folder: &Path, files: Files, notices: &mut V
             cluster_files: Files::default(),
         },
     };
-    for (kind, path) in files.0.iter().filter(|(kind, _)| matches!(kind, FileKind::ClusterStepTable | FileKind::ClusterDatabase)) {
+    for (kind, path) in
+        files.0.iter().filter(|(kind, _)| matches!(kind, FileKind::ClusterStepTable | FileKind::ClusterDatabase))
+    {
         let steps = ascend::read_steps(*kind, path).map_err(|cause| notices.push(left_out(cause)));
         for rank in steps.unwrap_or_default().ranks() {
             job.ranks.entry(rank).or_insert_with(|| vec![source(rank, Files(vec![(*kind, path.clone())]))]);

@@ -26,10 +26,12 @@ fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
     // `.` and `..` say nothing of where they are.
     let opened = if path.file_name().is_some() { std::path::absolute(path)? } else { path.canonicalize()? };
     let unpacked = archive::unpack(&opened, progress)?.map(Arc::new);
-    let root: PathBuf = unpacked.as_ref().map_or(opened.clone(), |folder| folder.path().join(file_name(&opened).as_ref()));
+    let root: PathBuf =
+        unpacked.as_ref().map_or(opened.clone(), |folder| folder.path().join(file_name(&opened).as_ref()));
     let walk::Found { files, raw_folders, mut notices, archive } = walk::walk(&root, progress)?;
     let (captures, cluster_files) = captures::gather(files, &raw_folders, &mut notices);
-    let unparsed = raw_folders.iter().filter(|raw| !captures.iter().any(|capture| capture.source.path.starts_with(raw)));
+    let unparsed =
+        raw_folders.iter().filter(|raw| !captures.iter().any(|capture| capture.source.path.starts_with(raw)));
     let unparsed: Vec<&Path> = unparsed.map(PathBuf::as_path).collect();
     let shown_folder = unparsed.first().map(|first| match unpacked {
         Some(_) => first.strip_prefix(&root).unwrap_or(first),
@@ -38,7 +40,8 @@ fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
     let raw_notice = shown_folder.map(|folder| needs_parsing(folder, unparsed.len()));
     let mut runs = jobs::runs(&root, captures, cluster_files, &mut notices);
     if runs.is_empty() {
-        let in_archive = archive.map(|archive| Message::new("read-open-the-archive").with("archive", archive.as_path()));
+        let in_archive =
+            archive.map(|archive| Message::new("read-open-the-archive").with("archive", archive.as_path()));
         let reason = raw_notice.or(in_archive).or_else(|| notices.into_iter().next());
         return Err(reason.unwrap_or_else(|| Message::new("read-nothing-found")));
     }

@@ -17,7 +17,8 @@ fn pattern(text: &str) -> Regex {
 
 static EXTENSIONS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u)(\.(pt|trace|json|gz|csv|tsv|txt|db|sqlite|zip|tar|tgz))+$"));
-static RANK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(?:rank|worker|profiler|profiler_info)[-_]?([0-9]{1,6})(?:[^0-9]|$)"));
+static RANK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u:rank|worker|profiler|profiler_info)[-_]?([0-9]{1,6})(?:[^0-9]|$)"));
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{10,}(\.[0-9]+)?"));
 static CYCLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(step|iter|iteration|cycle|trace)[-_]?[0-9]+"));
 static SLICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"_slice_[0-9]+"));

@@ -174,7 +174,9 @@ fn json_kind(head: &str) -> Option<Option<FileKind>> {
     let has = |part: &str| head.contains(part);
     let is_one_rank = has("\"collective\"") || has("\"p2p\"");
     Some(match () {
-        () if has("\"Communication Time Info\"") => Some(if is_one_rank { Communication } else { ClusterCommunication }),
+        () if has("\"Communication Time Info\"") => {
+            Some(if is_one_rank { Communication } else { ClusterCommunication })
+        }
         () if has("\"Transport Type\"") => Some(if is_one_rank { CommunicationMatrix } else { ClusterMatrix }),
         () if has("\"schema\"") && has("\"nodes\"") => None,
         () => return None,

@@ -41,7 +41,8 @@ pub fn walk(root: &Path, progress: &Progress) -> Result<Found> {
         let entries = beside.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         paths.extend(entries.filter(|path| file_name(path).starts_with("profiler_") && path.is_file()));
     }
-    let recognised: Vec<_> = paths.par_iter().map(|path| progress.check().and_then(|()| recognise(path, false))).collect();
+    let recognised: Vec<_> =
+        paths.par_iter().map(|path| progress.check().and_then(|()| recognise(path, false))).collect();
     for (path, file) in paths.iter().zip(recognised) {
         match file {
             Ok(file) => found.files.extend(file),

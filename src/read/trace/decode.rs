@@ -230,7 +230,8 @@ impl<'a> Decoder<'a> {
     /// `[128, 1, 1]` as `128,1,1`.
     fn dimensions(&mut self, raw: Raw) -> Option<Name> {
         join(&mut self.key, ["[", raw.present()?.0, "]"]);
-        self.lists.get(&self.key, || Some(Name::from(&raw.0.replace(|letter: char| !"0123456789,".contains(letter), ""))))
+        self.lists
+            .get(&self.key, || Some(Name::from(&raw.0.replace(|letter: char| !"0123456789,".contains(letter), ""))))
     }
 
     fn lane(&mut self, pid: Raw, tid: Raw) -> usize {

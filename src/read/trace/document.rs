@@ -44,12 +44,15 @@ pub fn parse(text: &str, place: Place, decoder: &mut Decoder) -> Parsed {
         Parsed { rows: Rows::default(), length: 0, place, is_damaged: false, opens_array: false, opens_events: false };
     let mut event = Event::default();
     loop {
-        let gap = text.as_bytes()[parsed.length..].iter().take_while(|&&byte| byte == b',' || byte.is_ascii_whitespace());
+        let gap =
+            text.as_bytes()[parsed.length..].iter().take_while(|&&byte| byte == b',' || byte.is_ascii_whitespace());
         parsed.length += gap.count();
         let rest = &text[parsed.length..];
         let Some(first) = rest.bytes().next() else { return parsed };
         let step = match (parsed.place, first) {
-            (Place::Events, b'{') => read_event(rest, &mut event, decoder, &mut parsed.rows).map(|n| (n, Place::Events)),
+            (Place::Events, b'{') => {
+                read_event(rest, &mut event, decoder, &mut parsed.rows).map(|n| (n, Place::Events))
+            }
             (Place::Start, b'[') => Ok((1, Place::Events)),
             (Place::Start, b'{') | (Place::Events, b']') => Ok((1, Place::Members)),
             (Place::Members, b'"') => read_member(rest, &mut parsed.rows),

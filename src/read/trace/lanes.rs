@@ -163,7 +163,8 @@ impl Lanes {
         let mut framework: Vec<(LaneKey, usize)> = self.keys.iter().copied().zip(operators).collect();
         framework.sort_unstable();
         let stepping = capture.markers.iter().filter_map(|marker| marker.thread).map(|thread| self.keys[thread]).min();
-        let busiest = framework.iter().filter(|(_, count)| *count > 0).max_by_key(|(key, count)| (key.pid == key.tid, *count));
+        let busiest =
+            framework.iter().filter(|(_, count)| *count > 0).max_by_key(|(key, count)| (key.pid == key.tid, *count));
         let main = stepping.or(busiest.map(|(key, _)| *key));
         let nowhere = LaneKey { pid: Id::Number(0), tid: Id::Number(0) };
         let is_nowhere_idle = framework.binary_search(&(nowhere, 0)).is_ok();
@@ -174,7 +175,11 @@ impl Lanes {
                 // CANN's calls have a process of their own but run on the framework's threads.
                 return ThreadKey { tid: key.tid, pid: nowhere.pid, label: key.tid.label("Thread") };
             }
-            ThreadKey { tid: key.tid, pid: key.pid, label: self.thread_name(key).unwrap_or_else(|| key.tid.label("Thread")) }
+            ThreadKey {
+                tid: key.tid,
+                pid: key.pid,
+                label: self.thread_name(key).unwrap_or_else(|| key.tid.label("Thread")),
+            }
         };
         self.keys.iter().map(thread).collect()
     }

@@ -59,7 +59,16 @@ pub fn from_events(mut events: Vec<MemoryEvent>) -> Memory {
         if bytes > 0 {
             blocks.push(AllocationId::new(allocations.len()));
             let (thread, counted_in) = (Some(thread), level..u32::MAX);
-            allocations.push(Allocation { at, freed: None, bytes, device, requested: at, thread, label: None, counted_in });
+            allocations.push(Allocation {
+                at,
+                freed: None,
+                bytes,
+                device,
+                requested: at,
+                thread,
+                label: None,
+                counted_in,
+            });
         }
         if let Some(allocated) = allocated {
             levels.push(Level { at, device, allocated, reserved });
@@ -75,7 +84,8 @@ fn follow_totals(events: &mut [MemoryEvent]) {
     for next in 0..events.len() {
         let first = events[next];
         let follows = |event: &MemoryEvent| {
-            event.device == first.device && totals.get(&event.device).map(|total| total + event.bytes) == event.allocated
+            event.device == first.device
+                && totals.get(&event.device).map(|total| total + event.bytes) == event.allocated
         };
         let tied = events[next..].iter().take(TIE_WINDOW).take_while(|event| event.at == first.at).position(follows);
         events[next..=next + tied.unwrap_or(0)].rotate_right(1);

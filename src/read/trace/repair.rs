@@ -125,5 +125,9 @@ impl Mender<'_> {
 fn quoted(text: &str) -> String {
     let text = text.replace(|letter: char| letter < ' ', "\u{fffd}");
     let as_written = format!("\"{text}\"");
-    if serde_json::from_str::<String>(&as_written).is_ok() { as_written } else { serde_json::Value::from(text).to_string() }
+    if serde_json::from_str::<String>(&as_written).is_ok() {
+        as_written
+    } else {
+        serde_json::Value::from(text).to_string()
+    }
 }

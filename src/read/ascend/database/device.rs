@@ -36,9 +36,15 @@ pub fn read(database: &Database, strings: &Strings, launches: &Launches, draft: 
         let device = device.integer().unwrap_or(0) as Device;
         devices.extend(connection.integer().map(|connection| (connection, device)));
         let stream = StreamId::new(streams.number((device, Id::Number(stream.integer().unwrap_or(0)))));
-        let kind = rules::ascend_task_kind(&name, kernel.is_some()).filter(|&kind| kind != TaskKind::Comm || !has_collectives);
+        let kind =
+            rules::ascend_task_kind(&name, kernel.is_some()).filter(|&kind| kind != TaskKind::Comm || !has_collectives);
         let launch = connection.integer().and_then(|connection| launches.get(&connection)).copied();
-        draft.add_slice(kind, Overlay { name, stream, span }, kernel.map_or(&no_detail, |(_, detail)| detail).clone(), launch);
+        draft.add_slice(
+            kind,
+            Overlay { name, stream, span },
+            kernel.map_or(&no_detail, |(_, detail)| detail).clone(),
+            launch,
+        );
         if let (Some(_), Some(metrics)) = (kind, draft.capture.tasks.metrics.last_mut()) {
             *metrics = id.integer().and_then(|id| metric_rows.get(&id)).copied();
         }
@@ -52,21 +58,33 @@ pub fn read(database: &Database, strings: &Strings, launches: &Launches, draft: 
 /// By global task id.
 fn read_kernels(database: &Database, strings: &Strings) -> Result<FxHashMap<i64, (Name, Arc<TaskDetail>)>> {
     let (mut kernels, mut details) = (FxHashMap::default(), Details::default());
-    let columns =
-        ["globalTaskId", "name", "opType", "taskType", "inputShapes", "inputDataTypes", "outputShapes", "blockDim|blockNum"];
-    database.rows("COMPUTE_TASK_INFO", columns, |[id, name, op_type, core, shapes, dtypes, output_shapes, blocks]| {
-        let detail = details.share(TaskDetail {
-            op_type: strings.get(op_type),
-            core: strings.get(core),
-            shapes: strings.list(shapes),
-            dtypes: strings.list(dtypes),
-            output_shapes: strings.list(output_shapes),
-            block: blocks.integer().filter(|&blocks| blocks > 0).map(|blocks| Name::from(&blocks.to_string())),
-            ..TaskDetail::default()
-        });
-        kernels.extend(id.integer().zip(strings.get(name).map(|name| (name, detail))));
-        Ok(())
-    })?;
+    let columns = [
+        "globalTaskId",
+        "name",
+        "opType",
+        "taskType",
+        "inputShapes",
+        "inputDataTypes",
+        "outputShapes",
+        "blockDim|blockNum",
+    ];
+    database.rows(
+        "COMPUTE_TASK_INFO",
+        columns,
+        |[id, name, op_type, core, shapes, dtypes, output_shapes, blocks]| {
+            let detail = details.share(TaskDetail {
+                op_type: strings.get(op_type),
+                core: strings.get(core),
+                shapes: strings.list(shapes),
+                dtypes: strings.list(dtypes),
+                output_shapes: strings.list(output_shapes),
+                block: blocks.integer().filter(|&blocks| blocks > 0).map(|blocks| Name::from(&blocks.to_string())),
+                ..TaskDetail::default()
+            });
+            kernels.extend(id.integer().zip(strings.get(name).map(|name| (name, detail))));
+            Ok(())
+        },
+    )?;
     Ok(kernels)
 }
 
@@ -106,21 +124,30 @@ fn read_collectives(
     let first_device = devices.values().copied().min().unwrap_or(0);
     let (mut groups, mut details) = (Numbering::default(), Details::default());
     let first_stream = draft.streams.len();
-    let columns = ["startNs", "endNs", "opName", "opType", "connectionId", "groupName", "count", "dataType", "deviceId"];
-    database.rows("COMMUNICATION_OP", columns, |[start, end, name, op_type, connection, group, count, data_type, device]| {
-        let (Some(span), Some(name)) = (span(start, end), strings.get(name)) else {
-            draft.lost_tasks += 1;
-            return Ok(());
-        };
-        let connection = connection.integer();
-        let device = device.integer().map(|device| device as Device).or_else(|| devices.get(&connection?).copied());
-        let stream = StreamId::new(first_stream + groups.number((device.unwrap_or(first_device), group.integer())));
-        let bytes = count.integer().zip(data_types.get(data_type)).and_then(|(count, name)| rules::message_bytes(count, &name));
-        let detail = TaskDetail { op_type: strings.get(op_type), core: Some("HCCL".into()), bytes, ..TaskDetail::default() };
-        let launch = connection.and_then(|connection| launches.get(&connection)).copied();
-        draft.add_slice(Some(TaskKind::Comm), Overlay { name, stream, span }, details.share(detail), launch);
-        Ok(())
-    })?;
+    let columns =
+        ["startNs", "endNs", "opName", "opType", "connectionId", "groupName", "count", "dataType", "deviceId"];
+    database.rows(
+        "COMMUNICATION_OP",
+        columns,
+        |[start, end, name, op_type, connection, group, count, data_type, device]| {
+            let (Some(span), Some(name)) = (span(start, end), strings.get(name)) else {
+                draft.lost_tasks += 1;
+                return Ok(());
+            };
+            let connection = connection.integer();
+            let device = device.integer().map(|device| device as Device).or_else(|| devices.get(&connection?).copied());
+            let stream = StreamId::new(first_stream + groups.number((device.unwrap_or(first_device), group.integer())));
+            let bytes = count
+                .integer()
+                .zip(data_types.get(data_type))
+                .and_then(|(count, name)| rules::message_bytes(count, &name));
+            let detail =
+                TaskDetail { op_type: strings.get(op_type), core: Some("HCCL".into()), bytes, ..TaskDetail::default() };
+            let launch = connection.and_then(|connection| launches.get(&connection)).copied();
+            draft.add_slice(Some(TaskKind::Comm), Overlay { name, stream, span }, details.share(detail), launch);
+            Ok(())
+        },
+    )?;
     draft.streams.extend(groups.keys.iter().zip(0..).map(|(&(device, _), number)| {
         StreamKey::communication(device, Id::Number(number), Name::from(&format!("Group {number} Communication")))
     }));
@@ -130,17 +157,27 @@ fn read_collectives(
 fn read_counters(database: &Database, strings: &Strings, counters: &mut Vec<Counter>) -> Result<()> {
     for [table, series, value, source, unit] in COUNTERS {
         let mut all: BTreeMap<_, Vec<(Nanos, f64)>> = BTreeMap::new();
-        database.rows(table, ["timestampNs", "deviceId", "hbmId", series, value], |[at, device, part, series, value]| {
-            all.entry((device.integer(), part.integer(), strings.get(series))).or_default().extend(at.time().zip(value.float()));
-            Ok(())
-        })?;
+        database.rows(
+            table,
+            ["timestampNs", "deviceId", "hbmId", series, value],
+            |[at, device, part, series, value]| {
+                all.entry((device.integer(), part.integer(), strings.get(series)))
+                    .or_default()
+                    .extend(at.time().zip(value.float()));
+                Ok(())
+            },
+        )?;
         let has_several_devices = all.keys().next().map(|key| key.0) != all.keys().next_back().map(|key| key.0);
         for ((device, part, series), mut samples) in all.into_iter().filter(|(_, samples)| !samples.is_empty()) {
             samples.sort_by_key(|(at, _)| *at);
             let device = device.filter(|_| has_several_devices).map(|device| format!(" (NPU {device})"));
             let part = part.map(|part| format!("{source} {part}/")).unwrap_or_default();
             let name = Name::from(&format!("{part}{} {unit}", series.map_or(source, |series| series.as_str())));
-            counters.push(Counter { source: Name::from(&format!("{source}{}", device.unwrap_or_default())), name, samples });
+            counters.push(Counter {
+                source: Name::from(&format!("{source}{}", device.unwrap_or_default())),
+                name,
+                samples,
+            });
         }
     }
     Ok(())

@@ -39,7 +39,10 @@ pub fn read(database: &Database, strings: &Strings, draft: &mut Draft) -> Result
         let issued = launches.get(&claims[0].0).map(|launch| launch.issued);
         if let Some(owner) = launcher(operators, claims, issued) {
             let at = operators.span[owner].start;
-            launches.insert(claims[0].0, Launch { thread: Some(operators.thread[owner]), at, issued: issued.unwrap_or(at) });
+            launches.insert(
+                claims[0].0,
+                Launch { thread: Some(operators.thread[owner]), at, issued: issued.unwrap_or(at) },
+            );
         }
     }
     let key = |global: &i64| {
@@ -98,7 +101,10 @@ impl Host<'_> {
                         dtypes: self.strings.list(dtypes),
                         stack: stack.integer().and_then(|id| stacks.get(&id)).copied(),
                         sequence: sequence.integer().and_then(|number| u32::try_from(number).ok()),
-                        flags: OperatorFlags { backward: forward_thread.integer() > Some(0), ..OperatorFlags::default() },
+                        flags: OperatorFlags {
+                            backward: forward_thread.integer() > Some(0),
+                            ..OperatorFlags::default()
+                        },
                         ..plain_operator(name, thread, span)
                     });
                 }
@@ -156,12 +162,15 @@ impl Host<'_> {
         self.database.rows("CANN_API", columns, |[start, end, tid, connection, name, level]| {
             let (Some(span), Some(name)) = (span(start, end), self.strings.get(name)) else { return Ok(()) };
             let name = *names.entry((name, level.integer())).or_insert_with(|| {
-                let prefix = LEVELS.iter().find(|(id, _)| Some(*id) == level.integer()).map_or("", |(_, prefix)| prefix);
+                let prefix =
+                    LEVELS.iter().find(|(id, _)| Some(*id) == level.integer()).map_or("", |(_, prefix)| prefix);
                 Name::from(&format!("{prefix}{name}"))
             });
             let thread = ThreadId::new(self.threads.number(tid.integer().unwrap_or(0)));
             self.draft.capture.calls.push(HostCall { name, kind: CallKind::Runtime, thread, span });
-            launches.extend(connection.integer().map(|id| (id, Launch { thread: None, at: span.start, issued: span.start })));
+            launches.extend(
+                connection.integer().map(|id| (id, Launch { thread: None, at: span.start, issued: span.start })),
+            );
             Ok(())
         })?;
         Ok(launches)

@@ -18,7 +18,12 @@ pub fn read(database: &Database, strings: &Strings) -> Result<MemoryTables> {
     database.rows("MEMORY_RECORD", columns, |[component, at, allocated, reserved, device]| {
         if let (Some(component), Some(at), Some(allocated)) = (strings.get(component), at.time(), size(allocated)) {
             if is_framework_allocator(&component) {
-                levels.push(Level { at, device: device.integer().unwrap_or(0) as Device, allocated, reserved: size(reserved) });
+                levels.push(Level {
+                    at,
+                    device: device.integer().unwrap_or(0) as Device,
+                    allocated,
+                    reserved: size(reserved),
+                });
             } else if component == "GE" {
                 workspace_times.insert(at);
             }
@@ -32,7 +37,8 @@ pub fn read(database: &Database, strings: &Strings) -> Result<MemoryTables> {
         "allocationTotalReserved", "releaseTime", "releaseTotalAllocated", "releaseTotalReserved",
     ];
     database.rows("OP_MEMORY", columns, |[name, bytes, device, stream, inactive, changes @ ..]| {
-        let change = |cells: &[Cell]| Some(Change { at: cells[0].time()?, allocated: size(cells[1]), reserved: size(cells[2]) });
+        let change =
+            |cells: &[Cell]| Some(Change { at: cells[0].time()?, allocated: size(cells[1]), reserved: size(cells[2]) });
         let (Some(allocation), Some(bytes)) = (change(&changes[..3]), size(bytes)) else { return Ok(()) };
         let is_workspace = stream.integer().is_none() && workspace_times.contains(&allocation.at);
         let marked = |name: Name| Name::from(&format!("{WORKSPACE}{}", name.trim_start_matches(WORKSPACE)));

@@ -45,7 +45,8 @@ fn read_settings(database: &Database) -> Result<Settings> {
     let mut members = settings::Members::new();
     database.rows("META_DATA", ["name", "value"], |[name, value]| {
         if let (Some(name), Some(value)) = (name.text(), value.text()) {
-            members.insert(name.into(), serde_json::from_str(value).ok().filter(Json::is_object).unwrap_or(value.into()));
+            members
+                .insert(name.into(), serde_json::from_str(value).ok().filter(Json::is_object).unwrap_or(value.into()));
         }
         Ok(())
     })?;
