@@ -1,5 +1,6 @@
 //! Twintrace compares two ML profiling runs.
 
+pub mod analysis;
 pub mod compare;
 pub mod demo;
 pub mod export;

@@ -70,6 +70,10 @@ macro_rules! columns {
                 (0..self.len()).map($id::new)
             }
 
+            pub fn row(&self, id: $id) -> $row {
+                $row { $first: Clone::clone(&self.$first[id]), $($field: Clone::clone(&self.$field[id]),)* }
+            }
+
             pub fn push(&mut self, row: $row) {
                 self.$first.push(row.$first);
                 $(self.$field.push(row.$field);)*

@@ -1,0 +1,67 @@
+//! Steps for captures that have no step markers.
+
+use regex::Regex;
+
+use super::Profile;
+use crate::model::{Capture, Name, NameMap, Nanos, OperatorId, Span, StepMarker};
+
+/// The capture with the operators that match `pattern` as its steps, or `None` if nothing matches.
+pub fn with_step_marker(capture: &Capture, pattern: &Regex) -> Option<Capture> {
+    let operators = &capture.operators;
+    let mut known = NameMap::default();
+    let matches = |&id: &OperatorId| *known.entry(operators.name[id]).or_insert_with_key(|name| pattern.is_match(name));
+    let mut steps: Vec<OperatorId> = operators.ids().filter(matches).collect();
+    steps.sort_by_key(|&id| operators.span[id].start);
+    steps.dedup_by(|inner, outer| operators.span[*inner].start < operators.span[*outer].end);
+    if steps.is_empty() {
+        let is_own = |marker: &StepMarker| pattern.is_match(&format!("ProfilerStep#{}", marker.number));
+        return capture.markers.iter().any(is_own).then(|| capture.clone());
+    }
+    let marker = |(number, &id): (i64, &OperatorId)| StepMarker {
+        span: operators.span[id],
+        number,
+        thread: Some(operators.thread[id]),
+        unfinished: operators.flags[id].unfinished,
+    };
+    let markers = (0..).zip(&steps).map(marker).collect();
+    steps.sort_unstable();
+    let kept = operators.ids().filter(|id| steps.binary_search(id).is_err());
+    Some(Capture { markers, operators: kept.map(|id| operators.row(id)).collect(), ..capture.clone() })
+}
+
+/// A pattern for the calls of this name, whatever numbers are in it.
+pub fn pattern_for(name: &str) -> String {
+    let words: Vec<String> = name.split(|c: char| c.is_ascii_digit()).map(regex::escape).collect();
+    let mut pattern = String::from("^");
+    for (index, word) in words.iter().enumerate() {
+        if index > 0 && !pattern.ends_with(r"\d+") {
+            pattern += r"\d+";
+        }
+        pattern += word;
+    }
+    pattern + "$"
+}
+
+/// A pattern for an annotation that plainly repeats: its calls are alike and fill most of an unmarked capture.
+pub fn suggest(profile: &Profile) -> Option<String> {
+    let operators = &profile.capture.operators;
+    if !profile.capture.markers.is_empty() {
+        return None;
+    }
+    let mut patterns: NameMap<Name> = NameMap::default();
+    let mut calls: NameMap<Vec<Span>> = NameMap::default();
+    // Ascend does not flag annotations, but only the framework's operators have a namespace.
+    for id in operators.ids().filter(|&id| operators.flags[id].annotation || !operators.name[id].contains("::")) {
+        let pattern = *patterns.entry(operators.name[id]).or_insert_with_key(|name| pattern_for(name).into());
+        calls.entry(pattern).or_default().push(operators.span[id]);
+    }
+    let whole = profile.steps[0].marker.duration();
+    let covered = |spans: &[Span]| spans.iter().map(|span| span.duration()).sum::<Nanos>();
+    let repeats = |spans: &[Span]| {
+        let alike = spans.iter().filter(|span| span.duration() * spans.len() as Nanos * 4 >= covered(spans)).count();
+        let in_turn = spans.windows(2).all(|pair| pair[0].end <= pair[1].start);
+        spans.len() >= 2 && in_turn && alike * 2 > spans.len() && covered(spans) * 2 > whole
+    };
+    let best = calls.iter().filter(|(_, spans)| repeats(spans)).max_by_key(|(pattern, spans)| (covered(spans), **pattern));
+    best.map(|(pattern, _)| pattern.to_string())
+}
