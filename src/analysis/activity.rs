@@ -81,7 +81,9 @@ impl HostActivity {
             let activity = special(operators.name[id])
                 .or_else(|| (!is_phase(profile, id)).then_some(Activity::Operator(operators.name[id])));
             match activity {
-                Some(Activity::GarbageCollection) => collections.0.push((operators.span[id], Activity::GarbageCollection)),
+                Some(Activity::GarbageCollection) => {
+                    collections.0.push((operators.span[id], Activity::GarbageCollection))
+                }
                 Some(activity) => layers[operators.thread[id]].push(operators.span[id], activity),
                 None => {}
             }
@@ -96,11 +98,18 @@ impl HostActivity {
     }
 
     /// Splits `span` by what `thread` did, and where that is unknown, by what the main thread or any other did.
-    pub fn split(&self, span: Span, thread: Option<ThreadId>, main: Option<ThreadId>, add: &mut dyn FnMut(Activity, i64)) {
+    pub fn split(
+        &self,
+        span: Span,
+        thread: Option<ThreadId>,
+        main: Option<ThreadId>,
+        add: &mut dyn FnMut(Activity, i64),
+    ) {
         let of_thread = |thread: ThreadId| [&self.calls[thread], &self.operators[thread]];
         let threads = thread.into_iter().chain(main.filter(|&main| Some(main) != thread));
         let layers = [&self.collections].into_iter().chain(threads.flat_map(of_thread));
-        let layers: smallvec::SmallVec<[&Layer; 6]> = layers.chain(thread.is_none().then_some(&self.any_thread)).collect();
+        let layers: smallvec::SmallVec<[&Layer; 6]> =
+            layers.chain(thread.is_none().then_some(&self.any_thread)).collect();
         split(span, &layers, add);
     }
 }
@@ -109,7 +118,8 @@ impl HostActivity {
 fn is_phase(profile: &Profile, id: OperatorId) -> bool {
     let operators = &profile.capture.operators;
     let has_children = profile.tree.subtree(id).len() > 1;
-    has_children && (operators.flags[id].annotation || !(operators.flags[id].backward || operators.name[id].contains("::")))
+    has_children
+        && (operators.flags[id].annotation || !(operators.flags[id].backward || operators.name[id].contains("::")))
 }
 
 fn split(span: Span, layers: &[&Layer], add: &mut dyn FnMut(Activity, i64)) {

@@ -61,8 +61,14 @@ const RULES: &[(Category, &str)] = &[
     (Category::Layout, "direct_copy|copy_kernel|catarray|(^|_)cast(\\d*$|_)|transpose|permute|tensormove|concat"),
     (Category::Layout, "^(strided)?slice|^(splitv?d?|pack|tile|pad(v\\d)?)$|viewcopy|asstrided|broadcastto"),
     (Category::Layout, "::(copy_|cat|contiguous|clone|_to_copy)$"),
-    (Category::Reduction, "reduce|pool|lpnorm|nll_?loss|top_?k|sort|scan|cumsum|arg(max|min)|segmentsum|::(sum|mean|max|min|norm)$"),
-    (Category::Elementwise, "elementwise|relu|gelu|silu|swish|swiglu|sigmoid|tanh|dropout|act_and_mul|_like$|slike$|maskedfill"),
+    (
+        Category::Reduction,
+        "reduce|pool|lpnorm|nll_?loss|top_?k|sort|scan|cumsum|arg(max|min)|segmentsum|::(sum|mean|max|min|norm)$",
+    ),
+    (
+        Category::Elementwise,
+        "elementwise|relu|gelu|silu|swish|swiglu|sigmoid|tanh|dropout|act_and_mul|_like$|slike$|maskedfill",
+    ),
     (Category::Elementwise, "^(adds?|addc(mul|div)|axpy|sub|muls?|(real|floor)?div|neg|pows?|square|r?sqrt)(v\\d)?$"),
     (Category::Elementwise, "^(exp|log|abs|sin|cos|fill|select|(not)?equal|less|greater|m(ax|in)imum)(v\\d)?$"),
     (Category::Elementwise, "^(clipbyvalue|reciprocal|logical)"),

@@ -44,7 +44,8 @@ struct Lookup {
 
 pub fn by_table(scope: &Scope) -> BTreeMap<TableKey, Series<LookupUsage>> {
     let mut tables: BTreeMap<TableKey, Series<LookupUsage>> = BTreeMap::new();
-    let modules: Vec<_> = scope.profiles.iter().map(|profile| std::cell::LazyCell::new(|| embedding_modules(profile))).collect();
+    let modules: Vec<_> =
+        scope.profiles.iter().map(|profile| std::cell::LazyCell::new(|| embedding_modules(profile))).collect();
     for step in scope.each_step() {
         let mut add = |table, usage| tables.entry(table).or_default().add(step.place, usage);
         let mut lookups = operator_lookups(step, &modules[step.id.capture]);
@@ -62,11 +63,21 @@ pub fn by_table(scope: &Scope) -> BTreeMap<TableKey, Series<LookupUsage>> {
             // FBGEMM's lookups are merged already.
             let repeated = lookup.table.0 != Library::Fbgemm && !seen.insert((lookup.table, lookup.site, pass));
             let (ids, without_ids) = (lookup.ids.unwrap_or(0.0) as i64, lookup.ids.is_none().into());
-            let usage = LookupUsage { lookups: 1, ids, without_ids, forward: lookup.time, mergeable: repeated.into(), ..LookupUsage::default() };
+            let usage = LookupUsage {
+                lookups: 1,
+                ids,
+                without_ids,
+                forward: lookup.time,
+                mergeable: repeated.into(),
+                ..LookupUsage::default()
+            };
             add(lookup.table, usage);
         }
-        backward_times(step, &lookups).for_each(|(table, backward)| add(table, LookupUsage { backward, ..LookupUsage::default() }));
-        exchange_times(step, &lookups).into_iter().for_each(|(table, exchange)| add(table, LookupUsage { exchange, ..LookupUsage::default() }));
+        backward_times(step, &lookups)
+            .for_each(|(table, backward)| add(table, LookupUsage { backward, ..LookupUsage::default() }));
+        exchange_times(step, &lookups)
+            .into_iter()
+            .for_each(|(table, exchange)| add(table, LookupUsage { exchange, ..LookupUsage::default() }));
     }
     tables
 }
@@ -101,16 +112,28 @@ fn operator_lookups(step: ScopedStep, modules: &impl std::ops::Deref<Target = Mo
             return None;
         }
         counted_until = step.profile.tree.subtree(id).end;
-        let input = |column: &[Option<Name>], index: usize| column[id.index()].and_then(|text| text.as_str().split(';').nth(index));
+        let input = |column: &[Option<Name>], index: usize| {
+            column[id.index()].and_then(|text| text.as_str().split(';').nth(index))
+        };
         let (shape, dtype) = (input(&operators.shapes, weights), input(&operators.dtypes, weights));
-        let table = shape.map_or(name, |shape| format!("{} {}", bracketed_shapes(shape), dtype.unwrap_or("")).trim().into());
+        let table =
+            shape.map_or(name, |shape| format!("{} {}", bracketed_shapes(shape), dtype.unwrap_or("")).trim().into());
         let at = operators.span[id].start;
-        let module = modules[..modules.partition_point(|(span, _)| span.start <= at)].last().filter(|(span, _)| span.contains(at));
+        let module = modules[..modules.partition_point(|(span, _)| span.start <= at)]
+            .last()
+            .filter(|(span, _)| span.contains(at));
         let site = module.map(|(_, name)| *name).or(operators.stack[id].map(|CallStack(text)| text));
         // Without shapes nothing says that two lookups read one table.
         let site = if shape.is_none() && module.is_none() { Some(id.index().to_string().into()) } else { site };
         let ids = input(&operators.shapes, indices).map(|shape| dimensions(shape)[0].iter().product());
-        Some(Lookup { table: (library, table), at, ids, time: cost(step.profile, id), sequence: operators.sequence[id], site })
+        Some(Lookup {
+            table: (library, table),
+            at,
+            ids,
+            time: cost(step.profile, id),
+            sequence: operators.sequence[id],
+            site,
+        })
     };
     step.operators().filter_map(lookup).collect()
 }
@@ -126,7 +149,8 @@ fn kernel_lookups(step: ScopedStep) -> Vec<Lookup> {
     let lookup = |id: TaskId| {
         let (name, detail) = (tasks.name[id], &tasks.detail[id]);
         let (table, indices) = if name.starts_with("aclnnEmbedding_Gather") {
-            let (shape, dtype) = (detail.shapes?.as_str().split(';').next()?, detail.dtypes?.as_str().split(';').next()?);
+            let (shape, dtype) =
+                (detail.shapes?.as_str().split(';').next()?, detail.dtypes?.as_str().split(';').next()?);
             ((Library::PyTorch, format!("{} {dtype}", bracketed_shapes(shape)).into()), 1)
         } else if !name.contains("//") || name.starts_with("gradients") {
             return None;
@@ -136,7 +160,14 @@ fn kernel_lookups(step: ScopedStep) -> Vec<Lookup> {
             (scoped_table(&name).filter(|_| name.contains("EmbeddingLookupByAddress"))?, 0)
         };
         let ids = detail.shapes.and_then(|shapes| Some(dimensions(&shapes).get(indices)?.iter().product()));
-        Some(Lookup { table, at: tasks.span[id].start, ids, time: tasks.span[id].duration(), sequence: None, site: None })
+        Some(Lookup {
+            table,
+            at: tasks.span[id].start,
+            ids,
+            time: tasks.span[id].duration(),
+            sequence: None,
+            site: None,
+        })
     };
     step.tasks().filter_map(lookup).collect()
 }
@@ -146,21 +177,24 @@ fn pass_boundaries(step: ScopedStep) -> Vec<Nanos> {
     let capture = &step.profile.capture;
     let backward = step.operators().filter(|&id| capture.operators.flags[id].backward);
     let sends = step.tasks().filter(|&id| {
-        capture.tasks.kind[id] == TaskKind::Comm && collective_kind(&step.profile.collective_name(id)) == "send and receive"
+        capture.tasks.kind[id] == TaskKind::Comm
+            && collective_kind(&step.profile.collective_name(id)) == "send and receive"
             || capture.operators.is_empty() && capture.tasks.name[id].contains("Grad")
     });
     let asked_at = |id: TaskId| match capture.tasks.launch[id] {
         Some(launch) if !capture.operators.is_empty() => launch.at,
         _ => capture.tasks.span[id].start,
     };
-    let mut boundaries: Vec<Nanos> = backward.map(|id| capture.operators.span[id].start).chain(sends.map(asked_at)).collect();
+    let mut boundaries: Vec<Nanos> =
+        backward.map(|id| capture.operators.span[id].start).chain(sends.map(asked_at)).collect();
     boundaries.sort_unstable();
     boundaries
 }
 
 fn backward_times<'a>(step: ScopedStep<'a>, lookups: &'a [Lookup]) -> impl Iterator<Item = (TableKey, Nanos)> + 'a {
     let (profile, operators) = (step.profile, &step.profile.capture.operators);
-    let made_by: BTreeMap<u32, TableKey> = lookups.iter().filter_map(|lookup| Some((lookup.sequence?, lookup.table))).collect();
+    let made_by: BTreeMap<u32, TableKey> =
+        lookups.iter().filter_map(|lookup| Some((lookup.sequence?, lookup.table))).collect();
     let mut counted_until = 0;
     let from_operators = step.operators().filter(|&id| operators.flags[id].backward).filter_map(move |id| {
         let table = *made_by.get(&operators.sequence[id]?).filter(|_| id.index() >= counted_until)?;
@@ -172,7 +206,9 @@ fn backward_times<'a>(step: ScopedStep<'a>, lookups: &'a [Lookup]) -> impl Itera
         let table = if tasks.name[id].starts_with("gradients") {
             scoped_table(&tasks.name[id])?
         } else {
-            let output = tasks.detail[id].output_shapes.filter(|_| profile.category[id] == Category::Embedding && tasks.name[id].contains("Grad"))?;
+            let output = tasks.detail[id]
+                .output_shapes
+                .filter(|_| profile.category[id] == Category::Embedding && tasks.name[id].contains("Grad"))?;
             lookups.iter().find(|lookup| lookup.table.1.starts_with(&bracketed_shapes(&output)))?.table
         };
         Some((table, tasks.span[id].duration()))

@@ -1,7 +1,7 @@
 //! A step's time split so that every nanosecond is in exactly one leaf.
 
-use std::collections::BinaryHeap;
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 pub use super::activity::Activity;
 use super::activity::HostActivity;
@@ -70,8 +70,12 @@ impl<'a> Splitter<'a> {
         let (profile, bounds) = (self.profile, step.step.span);
         if profile.device.is_none() {
             match (step.step.parts, &self.host) {
-                (Some(parts), _) => Part::ALL.iter().for_each(|&part| add((Some(part), Cause::Unexplained), parts.get(part).unwrap_or(0))),
-                (None, Some(host)) => host.split(bounds, None, step.step.thread, &mut |activity, time| add((None, Cause::Host(activity)), time)),
+                (Some(parts), _) => Part::ALL
+                    .iter()
+                    .for_each(|&part| add((Some(part), Cause::Unexplained), parts.get(part).unwrap_or(0))),
+                (None, Some(host)) => host.split(bounds, None, step.step.thread, &mut |activity, time| {
+                    add((None, Cause::Host(activity)), time)
+                }),
                 (None, None) => {}
             }
             return;
@@ -81,7 +85,10 @@ impl<'a> Splitter<'a> {
         });
         for exposed in profile.busy.comm.within(bounds).flat_map(|comm| profile.busy.compute.gaps(comm)) {
             self.share(TaskKind::Comm, exposed, &mut |task, time| {
-                add((Some(Part::ExposedComm), Cause::Collective(self.collectives[&profile.collective_name(task)])), time);
+                add(
+                    (Some(Part::ExposedComm), Cause::Collective(self.collectives[&profile.collective_name(task)])),
+                    time,
+                );
             });
         }
         let active = profile.busy.active(bounds);
@@ -90,8 +97,10 @@ impl<'a> Splitter<'a> {
                 add((Some(Part::Free), Cause::Unexplained), gap.duration());
                 continue;
             };
-            let part = Some(if active.is_some_and(|active| active.contains(gap.start)) { Part::Free } else { Part::HostOnly });
-            let idle = self.share(TaskKind::Copy, gap, &mut |task, time| add((part, Cause::Copy(profile.kernel[task])), time));
+            let part =
+                Some(if active.is_some_and(|active| active.contains(gap.start)) { Part::Free } else { Part::HostOnly });
+            let idle =
+                self.share(TaskKind::Copy, gap, &mut |task, time| add((part, Cause::Copy(profile.kernel[task])), time));
             for span in idle {
                 self.explain_idle(host, step, span, &mut |cause, time| add((part, cause), time));
             }

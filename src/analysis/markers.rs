@@ -62,6 +62,7 @@ pub fn suggest(profile: &Profile) -> Option<String> {
         let in_turn = spans.windows(2).all(|pair| pair[0].end <= pair[1].start);
         spans.len() >= 2 && in_turn && alike * 2 > spans.len() && covered(spans) * 2 > whole
     };
-    let best = calls.iter().filter(|(_, spans)| repeats(spans)).max_by_key(|(pattern, spans)| (covered(spans), **pattern));
+    let best =
+        calls.iter().filter(|(_, spans)| repeats(spans)).max_by_key(|(pattern, spans)| (covered(spans), **pattern));
     best.map(|(pattern, _)| pattern.to_string())
 }

@@ -9,7 +9,9 @@ use crate::model::{AllocationId, Capture, Device, HOST, LevelId, Name, NameMap, 
 /// Operators that only allocate. Their caller owns the memory, or they would own nearly everything.
 fn only_allocates(name: &str) -> bool {
     let name = name.strip_prefix("aten::").unwrap_or(name);
-    ["empty", "new_empty", "resize_", "_resize_output", "allocate_workspace"].iter().any(|start| name.starts_with(start))
+    ["empty", "new_empty", "resize_", "_resize_output", "allocate_workspace"]
+        .iter()
+        .any(|start| name.starts_with(start))
 }
 
 #[derive(Debug, Default)]
@@ -29,7 +31,8 @@ impl Ownership {
                 Some(thread) => locator.find(thread, at, at),
                 // The table names the operator but not its thread.
                 None => threads.iter().filter_map(|&thread| locator.find(thread, at, at)).max_by_key(|&open| {
-                    let named = tree.lineage(open).take(4).any(|id_up| Some(operators.name[id_up]) == allocations.label[id]);
+                    let named =
+                        tree.lineage(open).take(4).any(|id_up| Some(operators.name[id_up]) == allocations.label[id]);
                     (named, operators.span[open].start)
                 }),
             }?;
@@ -100,7 +103,9 @@ impl<'a> MemoryView<'a> {
         let mut recorded = memory.allocations.device.iter().chain(&memory.levels.device).copied();
         let device = match space {
             Space::Host => recorded.find(|&device| device == HOST),
-            Space::Device if profile.capture.devices().len() > 1 => recorded.find(|&device| Some(device) == profile.device),
+            Space::Device if profile.capture.devices().len() > 1 => {
+                recorded.find(|&device| Some(device) == profile.device)
+            }
             // The allocator and the driver may number one device differently.
             Space::Device => {
                 recorded.filter(|&device| device != HOST).min_by_key(|&device| (Some(device) != profile.device, device))
@@ -143,7 +148,9 @@ impl<'a> MemoryView<'a> {
         let profile = &*self.scope.profiles[instant.step.capture];
         let allocations = &profile.capture.memory.allocations;
         let holds = move |levels: &Range<u32>| levels.contains(&(instant.level.index() as u32));
-        let alive = allocations.ids().filter(move |&id| allocations.device[id] == self.device && holds(&allocations.counted_in[id]));
+        let alive = allocations
+            .ids()
+            .filter(move |&id| allocations.device[id] == self.device && holds(&allocations.counted_in[id]));
         alive.map(move |id| Block { place: 0, profile, id })
     }
 

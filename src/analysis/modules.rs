@@ -52,7 +52,9 @@ pub fn by_module(scope: &Scope, meter: &Meter) -> Paths {
                 if backward.is_none() && operators.flags[id].backward {
                     backward = operators.sequence[id].and_then(|sequence| Some((end, *made_by.get(&sequence)?)));
                 }
-                let Some(node) = backward.map(|(_, node)| node).or_else(|| innermost(&frames, profile, id)) else { continue };
+                let Some(node) = backward.map(|(_, node)| node).or_else(|| innermost(&frames, profile, id)) else {
+                    continue;
+                };
                 let host = if backward.is_some() && id.index() >= counted_until { usage.host } else { 0 };
                 counted_until = backward.map_or(counted_until, |(until, _)| until);
                 builder.charge(node, step.place, host, usage);
@@ -69,7 +71,8 @@ impl Builder {
         for id in calls.of_kind(CallKind::Python) {
             let Some(name) = calls.name[id].as_str().strip_prefix(PREFIX) else { continue };
             let (thread, span) = (calls.thread[id], calls.span[id]);
-            let Some(place) = profile.step_at(span.start).and_then(|step| scope.place_of(StepRef { capture, step })) else {
+            let Some(place) = profile.step_at(span.start).and_then(|step| scope.place_of(StepRef { capture, step }))
+            else {
                 continue;
             };
             let parent = enclosing(&frames, frames.len(), thread, span.start);

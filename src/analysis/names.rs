@@ -131,7 +131,8 @@ mod tests {
 
     #[test]
     fn a_long_name_keeps_what_tells_it_apart() {
-        let name = "void at::native::reduce_kernel<512, at::native::ReduceOp<float, at::native::MeanOps<float> > >(int)";
+        let name =
+            "void at::native::reduce_kernel<512, at::native::ReduceOp<float, at::native::MeanOps<float> > >(int)";
         assert_eq!(short_name(name), "reduce_kernel<float, MeanOps, 512>");
         assert_eq!(short_name("_Z6kernelPfi"), "kernel");
         assert_eq!(short_name("Memcpy HtoD (Pinned -> Device)"), "Memcpy HtoD (Pinned -> Device)");

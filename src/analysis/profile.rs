@@ -64,8 +64,10 @@ impl Profile {
         let ((Division { steps, task_step, left_out }, busy), mut tree) =
             rayon::join(|| timed_steps(&capture, &on_device, measure), || Tree::new(operators));
         let (owner, memory) = rayon::join(|| owners(&capture, &tree), || Ownership::new(&capture, &tree));
-        let (kernel, category) =
-            rayon::join(|| kernel_names(&capture, options.ignore_types), || category::of_tasks(&capture, &tree, &owner));
+        let (kernel, category) = rayon::join(
+            || kernel_names(&capture, options.ignore_types),
+            || category::of_tasks(&capture, &tree, &owner),
+        );
         steps.iter().flat_map(|step| &step.operators).for_each(|(_, rows)| tree.detach(rows.clone()));
 
         let counted = on_device.iter().filter_map(|&id| Some((task_step[id]?, id)));
@@ -135,7 +137,8 @@ impl Profile {
 
     /// The name that best tells a communication task's kind. NCCL runs an all-to-all as sends and receives.
     pub fn collective_name(&self, id: TaskId) -> Name {
-        let owner = self.owner[id].map(|owner| self.capture.operators.name[owner]).filter(|name| name.starts_with("nccl:"));
+        let owner =
+            self.owner[id].map(|owner| self.capture.operators.name[owner]).filter(|name| name.starts_with("nccl:"));
         self.capture.tasks.detail[id].collective.or(owner).unwrap_or(self.kernel[id])
     }
 
@@ -184,7 +187,8 @@ fn kernel_names(capture: &Capture, ignore_types: bool) -> Vec<Name> {
     let mut stable = NameMap::default();
     let name = |id: TaskId| {
         let op_type = tasks.detail[id].op_type.filter(|_| !ignore_types);
-        op_type.unwrap_or_else(|| *stable.entry(tasks.name[id]).or_insert_with_key(|name| names::without_counters(name)))
+        op_type
+            .unwrap_or_else(|| *stable.entry(tasks.name[id]).or_insert_with_key(|name| names::without_counters(name)))
     };
     tasks.ids().map(name).collect()
 }

@@ -89,9 +89,12 @@ pub struct ScopedStep<'a> {
 impl Scope {
     pub fn new(run: Arc<Run>, rank: RankId, profiles: Vec<Arc<Profile>>, choice: &Choice) -> Result<Self> {
         let step = |id: &StepRef| &profiles[id.capture].steps[id.step];
-        let of_capture = |capture: usize| (0..profiles[capture].steps.len()).map(move |index| StepRef { capture, step: StepId::new(index) });
+        let of_capture = |capture: usize| {
+            (0..profiles[capture].steps.len()).map(move |index| StepRef { capture, step: StepId::new(index) })
+        };
         let all: Vec<StepRef> = (0..profiles.len()).flat_map(of_capture).collect();
-        let keep = |wanted: &dyn Fn(&Step) -> bool| all.iter().copied().filter(|id| wanted(step(id))).collect::<Vec<_>>();
+        let keep =
+            |wanted: &dyn Fn(&Step) -> bool| all.iter().copied().filter(|id| wanted(step(id))).collect::<Vec<_>>();
         let steps = match &choice.steps {
             Some(list) => {
                 let known: StepList = all.iter().map(|id| step(id).number).collect();

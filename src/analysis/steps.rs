@@ -147,7 +147,8 @@ impl Division {
         }
         if let Some((last, others)) = self.steps.split_last_mut() {
             let mut counts: Vec<f64> = others.iter().map(|step| step.operator_count() as f64).collect();
-            last.complete &= super::series::median(&mut counts).is_none_or(|usual| last.operator_count() as f64 >= usual / 2.0);
+            last.complete &=
+                super::series::median(&mut counts).is_none_or(|usual| last.operator_count() as f64 >= usual / 2.0);
         }
     }
 
@@ -170,7 +171,8 @@ impl Division {
         if self.steps.is_empty() {
             self.steps.extend(capture.step_table.iter().map(|row| {
                 let (compute, exposed_comm, free) = (row.compute, row.exposed_comm, row.free);
-                let parts = Parts { compute, exposed_comm, free, host_only: None, overlapped_comm: row.overlapped_comm };
+                let parts =
+                    Parts { compute, exposed_comm, free, host_only: None, overlapped_comm: row.overlapped_comm };
                 Step { number: row.number, parts: Some(parts), complete: true, ..Step::default() }
             }));
         }
@@ -217,7 +219,8 @@ fn marked_steps(capture: &Capture) -> Vec<Step> {
 
 /// All operators and launches; in a capture without either, all tasks; failing that, the other host calls.
 fn host_extent(capture: &Capture) -> Span {
-    let launches = capture.tasks.launch.iter().flatten().map(|launch| Span::new(launch.at, launch.issued.max(launch.at)));
+    let launches =
+        capture.tasks.launch.iter().flatten().map(|launch| Span::new(launch.at, launch.issued.max(launch.at)));
     let host = capture.operators.span.iter().copied().chain(launches).reduce(Span::hull);
     let hull = |spans: &[Span]| spans.iter().copied().reduce(Span::hull);
     host.or_else(|| hull(&capture.tasks.span)).or_else(|| hull(&capture.calls.span)).unwrap_or_default()

@@ -27,7 +27,9 @@ impl Flops {
         let tasks = &profile.capture.tasks;
         let output = tasks.detail[id].output_shapes;
         let mut callers = profile.owner[id].into_iter().flat_map(|owner| profile.tree.lineage(owner).take(OWNER_DEPTH));
-        let Some((caller, flops)) = callers.find_map(|caller| Some((caller, self.of_operator(profile, caller, output)?))) else {
+        let Some((caller, flops)) =
+            callers.find_map(|caller| Some((caller, self.of_operator(profile, caller, output)?)))
+        else {
             let (op_type, shapes) = (tasks.detail[id].op_type?, tasks.detail[id].shapes);
             let flops = || ascend_matmul(&op_type, &dimensions(&shapes?), &dimensions(&output?));
             return *self.known.entry((op_type, [shapes, None, output])).or_insert_with(flops);
@@ -58,12 +60,16 @@ fn operator_flops(name: &str, tensors: &[Vec<f64>], scalars: &[&str], output: Op
         ("mm" | "bmm" | "_scaled_mm" | "_int_mm", [left, right, ..]) | ("addmm" | "baddbmm", [_, left, right, ..]) => {
             Some(2.0 * size(left) * right.last()?).filter(|_| left.len() >= 2)
         }
-        ("matmul", [left, right, ..]) if left.len() >= right.len() && right.len() >= 2 => Some(2.0 * size(left) * right.last()?),
+        ("matmul", [left, right, ..]) if left.len() >= right.len() && right.len() >= 2 => {
+            Some(2.0 * size(left) * right.last()?)
+        }
         ("linear", [input, weight, ..]) if weight.len() == 2 => Some(2.0 * size(input) * weight[0]),
         ("convolution" | "_convolution", [input, weight, ..]) if is_true(6) != Some(true) => {
             let positions = output_positions(input, weight, scalars).or_else(|| match output?[..] {
                 // Ascend's five-dimensional layout splits the channels around the image.
-                [batch, _, height, width] | [batch, _, height, width, _] if input.len() == 4 => Some(batch * height * width),
+                [batch, _, height, width] | [batch, _, height, width, _] if input.len() == 4 => {
+                    Some(batch * height * width)
+                }
                 _ => None,
             })?;
             Some(2.0 * positions * size(weight))
@@ -113,7 +119,9 @@ mod tests {
 
     #[test]
     fn flops_follow_the_textbook() {
-        let flops = |name, shapes, scalars: &str| operator_flops(name, &dimensions(shapes), &scalars.split(';').collect::<Vec<_>>(), None);
+        let flops = |name, shapes, scalars: &str| {
+            operator_flops(name, &dimensions(shapes), &scalars.split(';').collect::<Vec<_>>(), None)
+        };
         assert_eq!(flops("addmm", "5;3,4;4,5;;", ""), Some(120.0));
         // ResNet's first layer: 118 million multiply-adds an image.
         let stem = flops("convolution", "1,3,224,224;64,3,7,7", ";;;[2, 2];[3, 3];[1, 1];False");

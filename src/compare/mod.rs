@@ -1,3 +1,5 @@
 //! Facts about two runs, as typed tables.
 
+pub mod job;
 pub mod table;
+pub mod timeline;

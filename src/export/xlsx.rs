@@ -22,13 +22,12 @@ pub fn write(tables: &[Arc<Table>], path: &Path) -> Result<()> {
 fn write_split(tables: &[Arc<Table>], path: &Path, rows_per_sheet: usize) -> Result<()> {
     write_whole(path, |out| {
         let mut workbook = Workbook::new();
-        // The library spools rows through temporary files, and reports an unusable folder only here.
-        workbook.set_tempdir(std::env::temp_dir()).map_err(Message::verbatim)?;
         for table in tables {
             for (part, first) in (0..table.rows.max(1)).step_by(rows_per_sheet).enumerate() {
                 let name = if part == 0 { table.name.to_owned() } else { format!("{} {}", table.name, part + 1) };
                 let rows = first..table.rows.min(first + rows_per_sheet);
-                fill(workbook.add_worksheet_with_constant_memory(), &name, table, rows).map_err(Message::verbatim)?;
+                let sheet = workbook.add_worksheet_with_constant_memory();
+                sheet.and_then(|sheet| fill(sheet, &name, table, rows)).map_err(Message::verbatim)?;
             }
         }
         workbook.save_to_writer(out).map_err(Message::verbatim)

@@ -1,0 +1,1 @@
+//! Facts about all ranks of two runs.

@@ -1,0 +1,1 @@
+//! Facts that link two timelines.
