@@ -11,13 +11,15 @@ pub mod text;
 pub mod theme;
 mod widgets;
 
+use std::cell::Cell;
+
 pub use breakdown::{BreakdownBar, breakdown_ui, parts_legend_ui};
-use eframe::egui::{Context, Id, Ui};
+use eframe::egui::Ui;
 pub use icons::Icon;
 pub use outbox::{Request, notify, take_requests};
 pub use palette::Palette;
 pub use table::{RowFilter, TableResponse, TableState, TableUi};
-pub use task::{Cached, Task, is_busy};
+pub use task::{Cached, Task, catch_panic, is_busy};
 pub use widgets::*;
 
 use crate::export::Language;
@@ -47,10 +49,15 @@ impl Kit for Ui {
     }
 
     fn language(&self) -> Language {
-        self.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
+        LANGUAGE.get()
     }
 }
 
-pub fn set_language(ctx: &Context, language: Language) {
-    ctx.data_mut(|data| data.insert_temp(Id::NULL, language));
+thread_local! {
+    /// Not kept in egui's context, which is locked while a widget describes itself to a screen reader.
+    static LANGUAGE: Cell<Language> = Cell::default();
+}
+
+pub fn set_language(language: Language) {
+    LANGUAGE.set(language);
 }

@@ -25,6 +25,14 @@ pub fn is_busy(ctx: &Context) -> bool {
     Arc::weak_count(&workers(ctx).0) > 0
 }
 
+/// Turns a panic, which is a bug, into a message for the user.
+pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Err(Message::new("worker-failed").with("cause", cause.map(Value::text)))
+    })
+}
+
 impl<T: Send + 'static> Task<T> {
     /// The window is repainted when the work ends. A panic in it comes back as an error.
     pub fn start(&mut self, ctx: &Context, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) {
@@ -33,11 +41,7 @@ impl<T: Send + 'static> Task<T> {
         *self = Self(Some((progress.clone(), receiver)));
         let (ctx, ticket): (Context, Weak<()>) = (ctx.clone(), Arc::downgrade(&workers(ctx).0));
         std::thread::spawn(move || {
-            let result = catch_unwind(AssertUnwindSafe(|| work(&progress))).unwrap_or_else(|panic| {
-                let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-                Err(Message::new("worker-failed").with("cause", cause.map(Value::text)))
-            });
-            if sender.send(result).is_ok() {
+            if sender.send(catch_panic(|| work(&progress))).is_ok() {
                 ctx.request_repaint();
             }
             drop(ticket);
