@@ -118,7 +118,7 @@ pub const ATTENTION_GRAD: Kernel = kernel(
     "aten::_scaled_dot_product_flash_attention_backward",
     "aclnnFlashAttentionScoreGrad",
     "FlashAttentionScoreGrad",
-    Named("void pytorch_flash::flash_bwd_dq_dk_dv_loop_kernel<Flash_bwd_kernel_traits<128, 64, 128, 8> >(Flash_bwd_params)"),
+    Named("void pytorch_flash::flash_bwd_dq_dk_dv_loop_kernel<Flash_bwd_kernel_traits<128, 64> >(Flash_bwd_params)"),
 )
 .on_npu("npu::npu_fusion_attention_grad", "MIX_AIC")
 .teraflops(128.0);
@@ -210,7 +210,7 @@ pub const ADAMW: Kernel = kernel(
     "aten::_fused_adamw_",
     "aclnnApplyAdamWV2",
     "ApplyAdamWV2",
-    Named("void at::native::multi_tensor_apply_kernel<FusedOptimizerTensorListMetadata<4>, FusedAdamMathFunctor<4> >(float)"),
+    Named("void at::native::multi_tensor_apply_kernel<TensorListMetadata<4>, FusedAdamMathFunctor<4> >(float)"),
 )
 .on_npu("npu::npu_apply_adam_w", "MIX_AIV");
 

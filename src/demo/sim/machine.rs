@@ -78,10 +78,12 @@ impl Machine<'_> {
         let slow_inputs = transformer::slow_matmul_inputs();
         let slight = self.job.changes.contains(&Change::SlightlySlowerKernel).then(|| self.twentieth_of_the_step());
         for task in script.tasks_mut() {
-            let (change, slowdown) = match () {
-                () if task.inputs == slow_inputs => (Change::SlowMatmul, 2.2),
-                () if Some(task.row) == slight.flatten() => (Change::SlightlySlowerKernel, 1.1),
-                () => continue,
+            let (change, slowdown) = if task.inputs == slow_inputs {
+                (Change::SlowMatmul, 2.2)
+            } else if Some(task.row) == slight.flatten() {
+                (Change::SlightlySlowerKernel, 1.1)
+            } else {
+                continue;
             };
             task.change = Some(change);
             task.slowdown = if self.has(change) { slowdown } else { 1.0 };

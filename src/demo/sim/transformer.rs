@@ -129,7 +129,7 @@ impl Model<'_> {
             backward.accumulates = (!last).then(|| table.clone());
             backward.completes = first.then(|| table.clone());
             let gather = Work::new(&k::EMBEDDING, &[&table, &ids], &rows);
-            // Scattered reads cost about as much again as a pass over an eighth of the table.
+            // Scattered reads waste bandwidth, however few rows they fetch.
             model.forward(Work { traffic: 2 * rows.bytes() + table.bytes() / 8, ..gather }, backward)
         };
         self.module("CodebookEmbedding", "model.py(23)", |model| {

@@ -34,7 +34,7 @@ pub fn write(capture: &Capture, dir: &Path) -> io::Result<()> {
 
 fn header(capture: &Capture) -> Vec<(&'static str, serde_json::Value)> {
     let job = capture.machine.job;
-    let chip = json!({"id": capture.device(), "name": "NVIDIA A100-SXM4-80GB", "totalGlobalMem": 85_031_714_816_u64, "numSms": 108});
+    let chip = json!({"id": capture.device(), "name": "NVIDIA A100-SXM4-80GB", "numSms": 108});
     let ranks: Vec<u32> = (0..job.ranks).collect();
     let distributed = json!({
         "backend": "nccl", "rank": capture.rank, "world_size": job.ranks, "pg_count": 1,

@@ -73,7 +73,9 @@ fn operation(capture: &Capture, Numbered { task, timing, .. }: Numbered) -> Valu
             "Idle Time(ms)": milliseconds(IDLE as f64),
             "Wait Time Ratio": wait_ratio, "Synchronization Time Ratio": wait_ratio,
         },
-        "Communication Bandwidth Info": {"RDMA": unused, "HCCS": in_node, "PCIE": unused, "SDMA": in_node, "SIO": unused},
+        "Communication Bandwidth Info": {
+            "RDMA": unused, "HCCS": in_node, "PCIE": unused, "SDMA": in_node, "SIO": unused,
+        },
     })
 }
 

@@ -1,0 +1,3 @@
+//! The simulated runs, read back like any other.
+
+mod simulator;
