@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 
+use crate::analysis::StepRef;
 use crate::compare::table::Table;
-use crate::model::{Name, Nanos, RankId, Side, TaskId};
+use crate::model::{Device, Name, Nanos, RankId, Side, TaskId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum PageId {
@@ -83,13 +84,19 @@ pub enum Action {
     Open(PageId),
     /// Makes a rank that side's scope.
     SetRank(Side, RankId),
-    /// Shows another step, by the value of `Choice::shown`.
-    ShowStep(Side, usize),
+    SetDevice(Side, Device),
+    ShowStep(Side, StepRef),
     /// Puts one side's run on both sides, with these ranks.
     CompareRanks {
         run: Side,
         base: RankId,
         cand: RankId,
+    },
+    /// Puts one side's rank on both sides, with these of its devices.
+    CompareDevices {
+        run: Side,
+        base: Device,
+        cand: Device,
     },
 }
 

@@ -4,8 +4,9 @@ use eframe::egui::{Color32, Rect, Stroke, Ui, Vec2, pos2, vec2};
 
 use super::PADDING;
 use super::columns::{BAR_WIDTH, Shown};
+use crate::analysis::names::short_name;
 use crate::compare::table::Role;
-use crate::model::{Value, short_name};
+use crate::model::Value;
 use crate::ui::kit::{Icon, Kit, text};
 
 const INDENT: f32 = 14.0;
