@@ -66,7 +66,7 @@ static SECRET_VALUE: LazyLock<Regex> = LazyLock::new(|| {
         r"PRIVATE KEY-----",
         r"(?i:bearer\s+\S{8,})",
         r#"(?i:(token|secret|password|passwd|api[_-]?key|access[_-]?key|sig|signature)["']?\s*[=:]\s*\S)"#,
-        r"(?i:--[a-z_-]*(token|secret|password|key)\s+\S)",
+        r"(?i:--[a-z_-]*(token|secret|password|key)[\s,]+\S)",
     ];
     Regex::new(&patterns.join("|")).expect("a valid pattern")
 });

@@ -1,6 +1,8 @@
 //! SQLite tables by column name, read without touching the file or its folder.
 
 use std::fmt::Write;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use rusqlite::types::ValueRef;
@@ -21,6 +23,7 @@ pub struct Database {
 
 impl Database {
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+        check_length(path)?;
         // `immutable` takes no lock and makes no journal or shared-memory file.
         let mut uri = String::from("file:");
         for byte in path.as_os_str().as_encoded_bytes() {
@@ -28,9 +31,7 @@ impl Database {
         }
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(uri + "?immutable=1", flags).map_err(damaged)?;
-        let tables = names(&connection, "SELECT name FROM sqlite_master WHERE type = 'table'").map_err(|error| {
-            Message::new("read-database-cut-off").with("byte", input::byte(input::size(path))).with("cause", error)
-        })?;
+        let tables = names(&connection, "SELECT name FROM sqlite_master WHERE type = 'table'")?;
         Ok(Self { connection, tables, progress: progress.clone() })
     }
 
@@ -63,6 +64,16 @@ impl Database {
         }
         Ok(())
     }
+}
+
+/// SQLite reads the missing end of a last page as zeros, so the length is checked against the header's.
+fn check_length(path: &Path) -> Result<()> {
+    let (length, mut header) = (input::size(path), [0; 32]);
+    File::open(path)?.read_exact(&mut header).map_err(|_| input::cut_off(length))?;
+    // A page size of 65,536 is written as 1.
+    let page_bytes = u64::from(header[16]) << 8 | u64::from(header[17]) << 16;
+    let pages = u64::from(u32::from_be_bytes([header[28], header[29], header[30], header[31]]));
+    if header.starts_with(MAGIC) && length < page_bytes * pages { Err(input::cut_off(length)) } else { Ok(()) }
 }
 
 fn names(connection: &Connection, query: &str) -> Result<Vec<String>> {

@@ -7,6 +7,8 @@ read-raw-data = { $count ->
     }
 read-open-the-archive = The folder holds an archive but no profiler output. Open the archive itself: { $archive }
 read-left-out = Left out { $cause }
+read-displaced = Left out { $path }: its folder has a file of the same kind under the profiler's own name. Open it alone to read it.
+read-totals-only = This file has no timeline to compare. Open its folder, or the kernel_details.csv or trace_view.json beside it.
 read-file-empty = The file is empty.
 read-archive-failed = The archive could not be unpacked ({ $cause }). Copy it again, or unpack it and open the folder.
 
@@ -18,7 +20,6 @@ read-cut-off = The file is cut off at byte { $byte }. Copy or export it again.
 read-damaged = The text at byte { $byte } is not valid JSON and could not be repaired. Copy or export the file again.
 read-gzip-damaged = The gzip data is damaged or cut off at or before byte { $byte } ({ $cause }). Copy the file again.
 read-database-damaged = The database cannot be read ({ $cause }). Copy or export it again.
-read-database-cut-off = The file ends at byte { $byte }. { $cause }
 
 ## Tables
 

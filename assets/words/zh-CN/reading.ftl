@@ -4,6 +4,8 @@ read-nothing-found = 此处没有找到性能数据。Twintrace 可读取 PyTorc
 read-raw-data = 有 { $count } 份采集只含未解析的原始数据。请在装有 CANN 的机器上逐一解析，例如：{ $command }
 read-open-the-archive = 该目录中只有压缩包，没有性能数据。请直接打开压缩包：{ $archive }
 read-left-out = 已略过 { $cause }
+read-displaced = 已略过 { $path }：同一目录中已有使用 profiler 原始文件名的同类文件。如需读取，请单独打开它。
+read-totals-only = 该文件没有可供比较的时间线。请打开它所在的目录，或同目录下的 kernel_details.csv 或 trace_view.json。
 read-file-empty = 文件为空。
 read-archive-failed = 无法解压该压缩包（{ $cause }）。请重新拷贝，或自行解压后打开目录。
 
@@ -15,7 +17,6 @@ read-cut-off = 文件在第 { $byte } 字节处被截断。请重新拷贝或导
 read-damaged = 第 { $byte } 字节处的文本不是有效的 JSON，且无法修复。请重新拷贝或导出该文件。
 read-gzip-damaged = gzip 数据在第 { $byte } 字节或之前损坏或被截断（{ $cause }）。请重新拷贝该文件。
 read-database-damaged = 无法读取数据库（{ $cause }）。请重新拷贝或导出。
-read-database-cut-off = 文件在第 { $byte } 字节处结束。{ $cause }
 
 ## 表格
 

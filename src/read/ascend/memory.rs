@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use rustc_hash::FxHashMap;
-
+use super::queue::Queue;
 use crate::model::*;
-use crate::read::draft::{Draft, QueueEvent};
+use crate::read::draft::Draft;
 
 /// Marks the workspace that CANN allocates for a kernel, outside the framework's allocator.
 pub const WORKSPACE: &str = "cann::";
@@ -82,7 +81,7 @@ impl MemoryTables {
 
 fn allocation(block: &Block, levels: &Levels, queue: &Queue) -> Allocation {
     let at = block.allocation.at;
-    let enqueue = block.is_workspace().then(|| queue.enqueue_behind(at)).flatten();
+    let enqueue = block.is_workspace().then(|| queue.request_at(at)).flatten().map(|(_, enqueue)| enqueue);
     let first = level_of(levels, block.allocation);
     let end = block.release.map_or(levels.len(), |release| {
         level_of(levels, Change { at: block.inactive.unwrap_or(release.at).min(release.at), ..release })
@@ -131,24 +130,4 @@ fn name_the_only_device(draft: &mut Draft) {
 
 fn only(mut devices: impl Iterator<Item = Device>) -> Option<Device> {
     devices.next().filter(|&first| devices.all(|device| device == first))
-}
-
-struct Queue<'a> {
-    /// Sorted by start.
-    dequeues: Vec<&'a QueueEvent>,
-    enqueues: FxHashMap<i64, &'a QueueEvent>,
-}
-
-impl<'a> Queue<'a> {
-    fn new(events: &'a [QueueEvent]) -> Self {
-        let (enqueues, mut dequeues): (Vec<&QueueEvent>, Vec<_>) = events.iter().partition(|event| event.is_enqueue);
-        dequeues.sort_by_key(|event| event.span);
-        Self { dequeues, enqueues: enqueues.into_iter().map(|event| (event.request, event)).collect() }
-    }
-
-    /// The request that the worker thread was carrying out at an instant.
-    fn enqueue_behind(&self, at: Nanos) -> Option<&'a QueueEvent> {
-        let dequeue = self.dequeues[..self.dequeues.partition_point(|event| event.span.start <= at)].last()?;
-        self.enqueues.get(&dequeue.request).copied().filter(|_| at <= dequeue.span.end)
-    }
 }

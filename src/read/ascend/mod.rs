@@ -4,6 +4,7 @@ mod database;
 mod kernel_table;
 mod memory;
 mod memory_tables;
+mod queue;
 mod steps;
 
 pub use database::{database_rank, read_database};

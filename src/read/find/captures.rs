@@ -46,7 +46,7 @@ pub fn gather(
     }
     absorb_cann_exports(&mut folders);
     for (folder, files) in folders {
-        for (path, files) in split(&folder, files) {
+        for (path, files) in split(&folder, files, notices) {
             let members = metadata(&files, notices);
             let has_raw_data = folder.ancestors().take(2).any(|folder| raw_folders.contains(folder));
             captures.push(Found {
@@ -71,7 +71,7 @@ fn absorb_cann_exports(folders: &mut BTreeMap<PathBuf, Vec<Recognised>>) {
 }
 
 /// One folder is one capture, unless it holds several files of a kind that are not exports or slices of one.
-fn split(folder: &Path, mut files: Vec<Recognised>) -> Vec<(PathBuf, Files)> {
+fn split(folder: &Path, mut files: Vec<Recognised>, notices: &mut Vec<Message>) -> Vec<(PathBuf, Files)> {
     files.sort_by_cached_key(|file| (file.kind, names::recording_order(&file.path)));
     let kinds: Vec<Vec<&Recognised>> = files.chunk_by(|a, b| a.kind == b.kind).map(current).collect();
     let listed = |files: &[&Recognised]| Files(files.iter().map(|file| (file.kind, file.path.clone())).collect());
@@ -79,6 +79,11 @@ fn split(folder: &Path, mut files: Vec<Recognised>) -> Vec<(PathBuf, Files)> {
         files.len() == 1 || files[0].kind == Hardware || files.iter().all(|file| names::is_slice(&file.path))
     };
     let all = kinds.concat();
+    let is_displaced =
+        |file: &&Recognised| !file.has_own_name && all.iter().any(|kept| kept.kind == file.kind && kept.has_own_name);
+    notices.extend(
+        files.iter().filter(is_displaced).map(|file| Message::new("read-displaced").with("path", file.path.as_path())),
+    );
     let data: Vec<&Recognised> = all.iter().copied().filter(|file| !is_metadata(file.kind)).collect();
     if data.is_empty() {
         return Vec::new();

@@ -54,35 +54,67 @@ pub fn runs(
     jobs.into_iter().zip(names).map(run).collect()
 }
 
-/// One process's captures are its cycles. Where several processes had one rank, the nth of each rank form a job.
+/// The captures of one process, which are its cycles.
+struct Process {
+    name: String,
+    pid: Option<i64>,
+    cycles: Vec<Source>,
+}
+
 fn jobs_by_name(mut captures: Vec<Found>) -> Vec<Job> {
     captures.sort_by_cached_key(|capture| names::recording_order(&capture.source.path));
-    let mut processes: BTreeMap<_, Vec<(String, Option<i64>)>> = BTreeMap::new();
-    let mut jobs: BTreeMap<_, BTreeMap<RankId, Vec<Source>>> = BTreeMap::new();
+    let mut places: BTreeMap<(PathBuf, Traits), BTreeMap<RankId, Vec<Process>>> = BTreeMap::new();
+    let kin = |source: &Source| (parent(&source.path).to_owned(), names::role(&source.path));
+    let world_size = |source: &Source| source.settings.get(setting::WORLD_SIZE).map(str::to_owned);
+    // A capture whose metadata is missing or damaged is taken to be like the others of its name.
+    let usual_sizes: BTreeMap<_, String> =
+        captures.iter().filter_map(|found| Some((kin(&found.source), world_size(&found.source)?))).collect();
     for Found { source, pid } in captures {
         let traits = Traits {
             is_ascend: source.profiler == Profiler::Ascend,
-            world_size: source.settings.get(setting::WORLD_SIZE).map(str::to_owned),
+            world_size: world_size(&source).or_else(|| usual_sizes.get(&kin(&source)).cloned()),
             role: names::role(&source.path),
         };
-        let place = (parent(&source.path).to_owned(), traits);
-        let known = processes.entry((place.clone(), source.rank)).or_default();
+        let processes =
+            places.entry((parent(&source.path).to_owned(), traits)).or_default().entry(source.rank).or_default();
         let name = names::process(&source.path);
-        let is_same = |(known_name, known_pid): &(String, Option<i64>)| {
-            *known_name == name && known_pid.zip(pid).is_none_or(|(known, pid)| known == pid)
-        };
-        let nth = known.iter().position(is_same).unwrap_or_else(|| {
-            known.push((name, pid));
-            known.len() - 1
-        });
-        let cycles = jobs.entry((place, nth)).or_default().entry(source.rank).or_default();
-        // A trace beside its own gzip is one capture.
-        if !cycles.iter().any(|cycle| names::stem(&cycle.path) == names::stem(&source.path)) {
-            cycles.push(source);
+        let is_same =
+            |known: &&mut Process| known.name == name && known.pid.zip(pid).is_none_or(|(known, pid)| known == pid);
+        match processes.iter_mut().find(is_same) {
+            // A trace beside its own gzip is one capture.
+            Some(process) if process.cycles.last().is_some_and(|last| is_same_trace(&last.path, &source.path)) => {}
+            Some(process) => process.cycles.push(source),
+            None => processes.push(Process { name, pid, cycles: vec![source] }),
         }
     }
-    let job = |(((folder, traits), _), ranks)| Job { folder, traits, ranks, cluster_files: Files::default() };
-    jobs.into_iter().map(job).collect()
+    let jobs = places.into_iter().flat_map(|((folder, traits), ranks)| {
+        let job =
+            move |ranks| Job { folder: folder.clone(), traits: traits.clone(), ranks, cluster_files: Files::default() };
+        deal(ranks).into_iter().map(job)
+    });
+    jobs.collect()
+}
+
+fn is_same_trace(one: &Path, other: &Path) -> bool {
+    names::stem(one) == names::stem(other)
+}
+
+/// Where several processes had the same rank, there were several jobs. The nth process of each rank is the nth
+/// job's; on a rank that some jobs did not record, each goes to the job nearest in time.
+fn deal(ranks: BTreeMap<RankId, Vec<Process>>) -> Vec<BTreeMap<RankId, Vec<Source>>> {
+    let time = |process: &Process| names::time(&process.cycles[0].path).unwrap_or(0);
+    let times: Vec<u128> = ranks.values().max_by_key(|all| all.len()).into_iter().flatten().map(time).collect();
+    let mut jobs = vec![BTreeMap::new(); times.len()];
+    for (rank, processes) in ranks {
+        let mut first_free = 0;
+        for (still_to_come, process) in (0..processes.len()).rev().zip(processes) {
+            let possible = first_free..times.len() - still_to_come;
+            let job = possible.min_by_key(|&job| times[job].abs_diff(time(&process))).unwrap_or(first_free);
+            jobs[job].insert(rank, process.cycles);
+            first_free = job + 1;
+        }
+    }
+    jobs
 }
 
 /// Joins the parts of a job that differ in their host's name or folder, from the deepest folders up.
@@ -105,7 +137,14 @@ fn join(folder: PathBuf, mut parts: Vec<Job>) -> Vec<Job> {
     let ranks: BTreeSet<RankId> = parts.iter().flat_map(|part| part.ranks.keys().copied()).collect();
     let are_disjoint = ranks.len() == parts.iter().map(|part| part.ranks.len()).sum::<usize>();
     let is_whole = parts[0].traits.world_size == Some(ranks.len().to_string());
-    let subfolder = |part: &Job| part.folder.strip_prefix(&folder).ok().map(names::role);
+    let subfolder = |part: &Job| {
+        part.folder
+            .strip_prefix(&folder)
+            .unwrap_or(&folder)
+            .iter()
+            .map(|name| names::role(name.as_ref()))
+            .collect::<Vec<_>>()
+    };
     let are_alike = parts.iter().all(|part| subfolder(part) == subfolder(&parts[0]));
     if parts.len() > 1 && are_disjoint && (is_whole || are_alike) {
         let others: Vec<Job> = parts.drain(1..).collect();

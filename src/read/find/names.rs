@@ -19,7 +19,7 @@ static EXTENSIONS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u)(\.(pt|trace|json|gz|csv|tsv|txt|db|sqlite|zip|tar|tgz))+$"));
 static RANK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u:rank|worker|profiler|profiler_info)[-_]?([0-9]{1,6})(?:[^0-9]|$)"));
-static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{10,}(\.[0-9]+)?"));
+static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9]{10,})(\.[0-9]+)?"));
 static CYCLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(step|iter|iteration|cycle|trace)[-_]?[0-9]+"));
 static SLICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"_slice_[0-9]+"));
 static HOST_AND_PID: LazyLock<Regex> = LazyLock::new(|| pattern(r"^.+_[0-9]+[._][0-9]{10,}"));
@@ -46,13 +46,13 @@ pub fn device(folder: &Path) -> Option<RankId> {
     file_name(folder).strip_prefix("device_")?.parse().ok()
 }
 
-/// The time in the name, as a key that sorts.
-pub fn time(path: &Path) -> Option<(usize, String)> {
-    TIME.find_iter(&file_name(path)).last().map(|time| (time.len(), time.as_str().to_owned()))
+/// The time in the name, in whatever unit.
+pub fn time(path: &Path) -> Option<u128> {
+    TIME.captures_iter(&file_name(path)).last()?[1].parse().ok()
 }
 
 /// Sorts by time, then by name with its numbers in order.
-pub fn recording_order(path: &Path) -> (Option<(usize, String)>, usize, String) {
+pub fn recording_order(path: &Path) -> (Option<u128>, usize, String) {
     (time(path), file_name(path).len(), file_name(path).into_owned())
 }
 

@@ -119,6 +119,7 @@ pub fn recognise(path: &Path, picked: bool) -> Result<Option<Recognised>> {
     let by_name = named.flatten().map(|kind| file(kind, Profiler::Ascend));
     let by_name = by_name.or_else(|| is_trace.then(|| file(Timeline, Profiler::Kineto)));
     match by_content(path, file) {
+        Ok(None) if named == Some(None) => Err(Message::new("read-totals-only")),
         Ok(None) if picked && by_name.is_none() => Err(Message::new("read-nothing-found")),
         Ok(found) => Ok(found.or(by_name)),
         Err(cause) => by_name.map(Some).ok_or(cause),
@@ -156,8 +157,10 @@ fn by_content(path: &Path, file: impl Fn(FileKind, Profiler) -> Recognised) -> R
     if !opening.has_events || (opening.is_array && !has(&["\"ph\""])) {
         return Ok(None);
     }
-    let is_ascend = has(&["Ascend Hardware", "\"Task Type\"", "HostToDevice", "async_task_queue", "AscendCL@"])
-        || (opening.is_array && has(&["\"ts\": \"", "\"ts\":\""]) && !has(&["CPU functions"]));
+    let is_ascend = !opening.members.contains_key("schemaVersion")
+        && (has_profilers_name(path)
+            || has(&["\"Ascend Hardware\"", "\"Task Type\"", "\"HostToDevice\"", "async_task_queue", "AscendCL@"])
+            || (opening.is_array && has(&["\"ts\": \"", "\"ts\":\""])));
     if is_ascend {
         return Ok(Some(file(Timeline, Profiler::Ascend)));
     }

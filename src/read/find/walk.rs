@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
 use super::archive;
@@ -57,7 +56,7 @@ pub fn left_out(cause: Message) -> Message {
 }
 
 fn list(root: &Path, found: &mut Found, progress: &Progress) -> Result<Vec<PathBuf>> {
-    let (mut paths, mut seen) = (Vec::new(), FxHashSet::default());
+    let (mut paths, real_root) = (Vec::new(), root.canonicalize()?);
     let mut entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     let mut count = 0;
     while let Some(entry) = entries.next() {
@@ -75,9 +74,8 @@ fn list(root: &Path, found: &mut Found, progress: &Progress) -> Result<Vec<PathB
             }
         };
         let (path, name) = (entry.path(), file_name(entry.path()));
-        let is_hidden = entry.depth() > 0 && (name.starts_with('.') || name == "__MACOSX");
-        // A link such as `latest` must not make a capture appear twice.
-        let is_wanted = !is_hidden && path.canonicalize().is_ok_and(|real| seen.insert(real));
+        let is_hidden = name.starts_with('.') || name == "__MACOSX";
+        let is_wanted = entry.depth() == 0 || !(is_hidden || (entry.path_is_symlink() && is_alias(path, &real_root)));
         if entry.file_type().is_dir() {
             found.raw_folders.extend(raw_data_owner(path).filter(|_| is_wanted).map(Path::to_owned));
             if !is_wanted || holds_only_raw_data(path) {
@@ -90,6 +88,15 @@ fn list(root: &Path, found: &mut Found, progress: &Progress) -> Result<Vec<PathB
         }
     }
     Ok(paths)
+}
+
+/// Whether a link, such as `latest`, leads to something that is found anyway, or out and around the root.
+fn is_alias(link: &Path, root: &Path) -> bool {
+    match (link.canonicalize(), parent(link).canonicalize()) {
+        (Ok(target), _) if target.is_dir() => target.starts_with(root) || root.starts_with(target),
+        (Ok(target), Ok(folder)) => parent(&target) == folder,
+        _ => true,
+    }
 }
 
 fn is_cann_folder(folder: &Path) -> bool {

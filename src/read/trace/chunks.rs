@@ -80,7 +80,7 @@ impl Cutter {
         buffer.append(&mut self.carried);
         loop {
             let wanted = self.chunk_bytes.saturating_sub(buffer.len()).max(buffer.len());
-            self.has_ended = self.input.append(buffer, wanted)?;
+            self.has_ended = self.input.append(buffer, wanted.min(limits::EVENT_BYTES - buffer.len()))?;
             if self.has_ended {
                 return Ok(());
             }

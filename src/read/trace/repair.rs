@@ -95,7 +95,7 @@ impl Mender<'_> {
     }
 
     fn closing_quote(&self, inside: &str, is_key: bool) -> Result<usize, Repair> {
-        let mut has_stray = false;
+        let (mut has_stray, mut has_escaped) = (false, false);
         for (at, _) in inside.match_indices('"') {
             let (before, after) = (&inside[..at], &inside[at + 1..]);
             let is_escaped = before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
@@ -106,12 +106,13 @@ impl Mender<'_> {
                 // Text with quotes in it may look like JSON, so it takes one of the event's own keys to end it.
                 _ if has_stray && is_in_event && !self.has_time => BEFORE_EVENT_KEY.is_match(after),
                 // A Windows path may end in a backslash.
-                _ => AFTER_MEMBER.is_match(after) && !(is_escaped && before.contains("\\\"")),
+                _ => AFTER_MEMBER.is_match(after) && !(is_escaped && has_escaped),
             };
             if closes {
                 return Ok(at);
             }
             has_stray |= !is_escaped;
+            has_escaped |= is_escaped;
             // The string has run into another event, so text is missing here.
             if before.ends_with("\"ph") || before.ends_with("\"ts") {
                 return Err(Repair::Hopeless);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strings;
 use super::host::{Launches, span};
@@ -24,6 +24,7 @@ pub fn read(database: &Database, strings: &Strings, launches: &Launches, draft: 
     let metric_rows = read_metrics(database, strings, &mut draft.capture.metrics)?;
     let mut streams: Numbering<(Device, Id)> = Numbering::default();
     let mut devices: FxHashMap<i64, Device> = FxHashMap::default();
+    let mut copying = FxHashSet::default();
     let no_detail = Arc::default();
     let has_collectives = database.has("COMMUNICATION_OP");
     let columns = ["startNs", "endNs", "deviceId", "connectionId", "globalTaskId", "taskType", "streamId"];
@@ -38,7 +39,11 @@ pub fn read(database: &Database, strings: &Strings, launches: &Launches, draft: 
         let stream = StreamId::new(streams.number((device, Id::Number(stream.integer().unwrap_or(0)))));
         let kind =
             rules::ascend_task_kind(&name, kernel.is_some()).filter(|&kind| kind != TaskKind::Comm || !has_collectives);
-        let launch = connection.integer().and_then(|connection| launches.get(&connection)).copied();
+        let mut launch = connection.integer().and_then(|connection| launches.get(&connection)).copied();
+        // Huawei's timeline and operator table give an operator only one copy of each call.
+        if kind == Some(TaskKind::Copy) && !copying.insert(connection.integer()) {
+            launch = launch.map(|launch| Launch { thread: None, at: launch.issued, ..launch });
+        }
         draft.add_slice(
             kind,
             Overlay { name, stream, span },

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Strings;
 use crate::model::*;
+use crate::read::ascend::queue::Queue;
 use crate::read::draft::{Draft, Id, Numbering, QueueEvent, ThreadKey, plain_operator};
 use crate::read::rules;
 use crate::read::sqlite::{Cell, Database};
@@ -31,26 +32,36 @@ struct Host<'a> {
 pub fn read(database: &Database, strings: &Strings, draft: &mut Draft) -> Result<Launches> {
     let mut host = Host { database, strings, draft, threads: Numbering::default(), claims: Vec::new() };
     host.read_framework()?;
-    let mut launches = host.read_driver()?;
+    let calls = host.read_driver()?;
     host.read_steps()?;
-    host.claims.sort_unstable();
-    let operators = &host.draft.capture.operators;
-    for claims in host.claims.chunk_by(|a, b| a.0 == b.0) {
-        let issued = launches.get(&claims[0].0).map(|launch| launch.issued);
-        if let Some(owner) = launcher(operators, claims, issued) {
-            let at = operators.span[owner].start;
-            launches.insert(
-                claims[0].0,
-                Launch { thread: Some(operators.thread[owner]), at, issued: issued.unwrap_or(at) },
-            );
-        }
-    }
+    let launches = launches(host.draft, host.claims, &calls);
     let key = |global: &i64| {
         let tid = Id::Number(global & 0xffff_ffff);
         ThreadKey { tid, pid: Id::Number(0), label: tid.label("Thread") }
     };
     host.draft.threads = host.threads.keys.iter().map(key).collect();
     Ok(launches)
+}
+
+fn launches(draft: &Draft, mut claims: Vec<(i64, OperatorId)>, calls: &FxHashMap<i64, (ThreadId, Nanos)>) -> Launches {
+    let (operators, queue) = (&draft.capture.operators, Queue::new(&draft.queue));
+    // No operator names a copy's connection, but the queue leads back to the one that asked for it.
+    let through_queue = |&(thread, issued): &(ThreadId, Nanos)| match queue.request_at(issued) {
+        Some((dequeue, enqueue)) if dequeue.thread == thread => {
+            Launch { thread: Some(enqueue.thread), at: enqueue.span.start, issued }
+        }
+        _ => Launch { thread: None, at: issued, issued },
+    };
+    let mut launches: Launches = calls.iter().map(|(&connection, call)| (connection, through_queue(call))).collect();
+    claims.sort_unstable();
+    for claims in claims.chunk_by(|a, b| a.0 == b.0) {
+        let issued = calls.get(&claims[0].0).map(|&(_, issued)| issued);
+        if let Some(owner) = launcher(operators, claims, issued) {
+            let (thread, at) = (Some(operators.thread[owner]), operators.span[owner].start);
+            launches.insert(claims[0].0, Launch { thread, at, issued: issued.unwrap_or(at) });
+        }
+    }
+    launches
 }
 
 /// The same ids also join forward calls to their backward calls. Such a pair launched nothing under that id.
@@ -155,8 +166,9 @@ impl Host<'_> {
         Ok(frames.chunk_by(|a, b| a.0 == b.0).map(stack).collect())
     }
 
-    fn read_driver(&mut self) -> Result<Launches> {
-        let mut launches = Launches::default();
+    /// Returns the thread and start of the call with each connection id.
+    fn read_driver(&mut self) -> Result<FxHashMap<i64, (ThreadId, Nanos)>> {
+        let mut launches = FxHashMap::default();
         let mut names: FxHashMap<(Name, Option<i64>), Name> = FxHashMap::default();
         let columns = ["startNs", "endNs", "globalTid", "connectionId", "name", "type"];
         self.database.rows("CANN_API", columns, |[start, end, tid, connection, name, level]| {
@@ -168,9 +180,7 @@ impl Host<'_> {
             });
             let thread = ThreadId::new(self.threads.number(tid.integer().unwrap_or(0)));
             self.draft.capture.calls.push(HostCall { name, kind: CallKind::Runtime, thread, span });
-            launches.extend(
-                connection.integer().map(|id| (id, Launch { thread: None, at: span.start, issued: span.start })),
-            );
+            launches.extend(connection.integer().map(|id| (id, (thread, span.start))));
             Ok(())
         })?;
         Ok(launches)
