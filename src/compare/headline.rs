@@ -1,0 +1,108 @@
+//! The answer in a few sentences.
+
+use super::findings::{sized, wait_sentence};
+use super::{Comparison, Link, Verdict};
+use crate::analysis::leaves::Cause;
+use crate::analysis::{Measure, Part};
+use crate::model::{Message, Side, Unit, Value};
+
+/// A sentence, and where its figure is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    pub sentence: Message,
+    pub link: Link,
+}
+
+/// The host sets the pace where the device waits for it for more than this share of the step.
+const HOST_BOUND: f64 = 0.25;
+/// How many categories the sentence on compute names.
+const CATEGORIES_NAMED: usize = 2;
+
+pub(super) fn headline(comparison: &Comparison) -> Vec<Statement> {
+    let step = comparison.summary.step();
+    let (Some(change), Some(verdict)) = (step.compared().diff(), step.verdict) else {
+        return vec![Statement { sentence: Message::new("step-unknown"), link: Link::Runs }];
+    };
+    let key = match verdict {
+        _ if change == 0.0 => "step-same",
+        Verdict::Slower | Verdict::Faster => "step-changed",
+        Verdict::Noise => "step-noise",
+        _ => "step-undetermined",
+    };
+    let share = step.values.ratio().map(|ratio| Value::Change(ratio - 1.0, Unit::Share));
+    let first = Statement { sentence: sized(key, change).with("share", share), link: Link::Waterfall(None) };
+    let mut rest: Vec<(f64, Statement)> =
+        [compute(comparison), communication(comparison), waiting(comparison)].into_iter().flatten().collect();
+    rest.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+    [first].into_iter().chain(rest.into_iter().map(|(_, statement)| statement).filter(|_| change != 0.0)).collect()
+}
+
+fn compute(comparison: &Comparison) -> Option<(f64, Statement)> {
+    let metric = comparison.summary.part(Part::Compute);
+    let (change, verdict) = (metric.values.diff()?, metric.verdict?);
+    let categories =
+        comparison.waterfall.bars.iter().filter(|bar| bar.depth == 1 && matches!(bar.cause, Cause::Kernel(..)));
+    let mut changed: Vec<(Value, f64)> = categories
+        .filter(|bar| bar.verdict.is_some_and(Verdict::is_change))
+        .filter_map(|bar| Some((bar.label.clone(), bar.time.diff()?)))
+        .collect();
+    // Losses are named before gains, which would otherwise hide them in a run that is faster overall.
+    changed.sort_by_key(|(_, diff)| *diff < 0.0);
+    changed.truncate(CATEGORIES_NAMED);
+    let sentence = match verdict {
+        _ if !changed.is_empty() => {
+            let rest = change - changed.iter().map(|(_, diff)| diff).sum::<f64>();
+            let item = |(name, diff)| {
+                Message::new("named-change").with("name", name).with("change", Value::Change(diff, Unit::Time))
+            };
+            let items = changed.into_iter().chain([(Value::Word("all other kernels"), rest)]).map(item);
+            sized("compute-changed-in", change).with(
+                "categories",
+                items.reduce(|list, next| Message::new("list").with("first", list).with("next", next)),
+            )
+        }
+        Verdict::Noise => Message::new("compute-unchanged"),
+        Verdict::Undetermined => sized("compute-undetermined", change),
+        _ => sized("compute-changed", change),
+    };
+    Some((change, Statement { sentence, link: Link::Waterfall(Some(Part::Compute)) }))
+}
+
+fn communication(comparison: &Comparison) -> Option<(f64, Statement)> {
+    let metric = comparison.summary.part(Part::ExposedComm);
+    let change = metric.values.diff().filter(|&change| is_worth_saying(comparison, change, metric.verdict))?;
+    Some((change, Statement { sentence: sized("comm-changed", change), link: Link::Communication }))
+}
+
+fn waiting(comparison: &Comparison) -> Option<(f64, Statement)> {
+    let bar = comparison.waterfall.waits.first()?;
+    let change = bar.time.diff().filter(|&change| is_worth_saying(comparison, change, bar.verdict))?;
+    Some((change, Statement { sentence: wait_sentence(bar, change), link: bar.link }))
+}
+
+/// A change beyond noise, or an undetermined one that makes up much of the step's.
+fn is_worth_saying(comparison: &Comparison, change: f64, verdict: Option<Verdict>) -> bool {
+    let step = comparison.summary.step();
+    let explains = step.verdict != Some(Verdict::Noise) && step.values.diff().is_some_and(|whole| change / whole > 0.3);
+    verdict.is_some_and(|verdict| verdict.is_change() || verdict == Verdict::Undetermined && explains)
+}
+
+pub(super) fn pace(comparison: &Comparison) -> Vec<Statement> {
+    let of_side = |side: Side| {
+        let scope = &comparison.scopes[side];
+        if !(scope.has_tasks()
+            && comparison.scopes.all(|scope| scope.has_operators())
+            && scope.profiles[0].measure == Measure::Timeline)
+        {
+            return None;
+        }
+        let for_host =
+            comparison.waterfall.leaves.iter().filter(|leaf| matches!(leaf.cause, Cause::Host(_) | Cause::Launching));
+        let share =
+            for_host.filter_map(|leaf| leaf.time[side]).sum::<f64>() / scope.step_time().filter(|&time| time > 0.0)?;
+        let sentence = Message::new(if share > HOST_BOUND { "pace-host" } else { "pace-device" });
+        let sentence = sentence.with("side", Value::Word(side.key())).with("share", Value::Number(share, Unit::Share));
+        Some(Statement { sentence, link: Link::Waterfall(Some(Part::Free)) })
+    };
+    Side::BOTH.into_iter().filter_map(of_side).collect()
+}
