@@ -2,10 +2,12 @@
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::{Builder, NamedTempFile};
 
-use crate::model::{Message, Result};
+use crate::model::{Message, Pair, Result};
+use crate::read::Run;
 
 /// A file written beside its destination, which is untouched until [`Self::publish`].
 pub struct Draft {
@@ -41,6 +43,17 @@ impl Draft {
 /// Writes one file, whole or not at all.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
     Draft::write(path, fill)?.publish()
+}
+
+/// Refuses to export over a file that either run is read from.
+pub fn spare_inputs(targets: impl IntoIterator<Item = PathBuf>, runs: &Pair<Arc<Run>>) -> Result<()> {
+    let taken: Vec<PathBuf> = targets.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let inputs = runs.iter().filter(|_| !taken.is_empty()).flat_map(|(_, run)| {
+        let files = run.ranks.iter().flat_map(|rank| &rank.captures).map(|source| &source.files);
+        files.chain([&run.cluster_files]).flat_map(|files| &files.0).map(|(_, path)| path).chain([&run.path])
+    });
+    let clash = inputs.filter_map(|path| path.canonicalize().ok()).find(|path| taken.contains(path));
+    clash.map_or(Ok(()), |path| Err(cannot_write(&path, Message::new("is-an-input"))))
 }
 
 fn cannot_write(path: &Path, cause: Message) -> Message {

@@ -4,8 +4,9 @@ mod cells;
 pub mod csv;
 mod file;
 pub mod numbers;
+pub mod summary;
 mod words;
 pub mod xlsx;
 
-pub use file::write_whole;
+pub use file::{spare_inputs, write_whole};
 pub use words::Language;

@@ -1,0 +1,12 @@
+//! The engine, from files to tables and sentences.
+
+mod alignment;
+mod answers;
+mod explanations;
+mod planted;
+mod properties;
+mod steps;
+mod support;
+mod trace;
+mod verdicts;
+mod words;
