@@ -48,14 +48,18 @@ const RULES: &[(Category, &str)] = &[
     (Category::Elementwise, "^triton_poi_"),
     (Category::Layout, "transdata|nchwtonhwc|nhwctonchw|tensortransform|reshape_and_cache|^batched_transpose"),
     (Category::Elementwise, "rotary|^rope|_rope"),
-    (Category::Embedding, "embedding|pooled_embs"),
+    (
+        Category::Embedding,
+        "embedding|pooled_embs|splitlookupfunction|permute_indices|bounds_check_indices|linearize_index",
+    ),
     (Category::Attention, "attention|attn|flash_?(fwd|bwd|infer|mla)|fmha|sdpa|^bwd_kernel_d"),
     (Category::Normalisation, "(layer|rms|batch|group|instance)_?norm|bn_(fw|bw)|^bn(train|infer)"),
     (Category::Normalisation, "softmax|gammabeta|rowwisemoments"),
     (Category::Reduction, "^triton_(red|per)_"),
     (Category::Convolution, "conv([^e]|$)|[dw]grad(_|2d|3d)|fprop|winograd|cudnn_\\d"),
     (Category::Convolution, "scudnn|igemm_(fwd|bwd|wrw)|im2col|col2im|fft2d"),
-    (Category::Matmul, "gemm|gemv|matmul|^cijk_|^nvjet|splitkreduce|wvsplitk|^triton_tem_"),
+    // FBGEMM is a library's name, and most of its kernels multiply nothing.
+    (Category::Matmul, "(^|[^b]|(^|[^f])b)gemm|gemv|matmul|^cijk_|^nvjet|splitkreduce|wvsplitk|^triton_tem_"),
     (Category::Matmul, "(::|^aclnn|_)(add|b|baddb)?mm(_|$)|::linear$"),
     (Category::Optimizer, "adam|adagrad|sgd|lamb_|rmsprop|applymomentum|^optimizer\\.step"),
     (Category::Layout, "direct_copy|copy_kernel|catarray|(^|_)cast(\\d*$|_)|transpose|permute|tensormove|concat"),
@@ -129,6 +133,7 @@ mod tests {
             ("FlashAttentionScoreGrad", Some(Category::Attention)),
             ("RmsNorm", Some(Category::Normalisation)),
             ("convert_indices", None),
+            ("fbgemm_gpu::jagged_to_padded_dense", None),
         ] {
             assert_eq!(by_name(name.into()), expected, "{name}");
         }

@@ -1,6 +1,6 @@
 //! Embedding lookups, by table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::{bracketed_shapes, collective_kind, dimensions};
 use super::series::additive;
@@ -57,7 +57,7 @@ pub fn by_table(scope: &Scope) -> BTreeMap<TableKey, Series<LookupUsage>> {
         }
         lookups.sort_by_key(|lookup| lookup.at);
         let passes = pass_boundaries(step);
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         for lookup in &lookups {
             let pass = passes.partition_point(|&boundary| boundary <= lookup.at);
             // FBGEMM's lookups are merged already.
@@ -193,11 +193,16 @@ fn pass_boundaries(step: ScopedStep) -> Vec<Nanos> {
 
 fn backward_times<'a>(step: ScopedStep<'a>, lookups: &'a [Lookup]) -> impl Iterator<Item = (TableKey, Nanos)> + 'a {
     let (profile, operators) = (step.profile, &step.profile.capture.operators);
-    let made_by: BTreeMap<u32, TableKey> =
-        lookups.iter().filter_map(|lookup| Some((lookup.sequence?, lookup.table))).collect();
+    // FBGEMM's forward calls carry no sequence number, but its backward nodes are numbered in their order.
+    let is_fbgemm =
+        |&id: &OperatorId| operators.flags[id].backward && operators.name[id].contains("SplitLookupFunction");
+    let numbers: BTreeSet<u32> = step.operators().filter(is_fbgemm).filter_map(|id| operators.sequence[id]).collect();
+    let fbgemm = lookups.iter().map(|lookup| lookup.table).filter(|table| table.0 == Library::Fbgemm);
+    let numbered = lookups.iter().filter_map(|lookup| Some((lookup.sequence?, lookup.table)));
+    let made_by: BTreeMap<u32, TableKey> = numbers.into_iter().zip(fbgemm.cycle()).chain(numbered).collect();
     let mut counted_until = 0;
-    let from_operators = step.operators().filter(|&id| operators.flags[id].backward).filter_map(move |id| {
-        let table = *made_by.get(&operators.sequence[id]?).filter(|_| id.index() >= counted_until)?;
+    let from_operators = step.operators().filter_map(move |id| {
+        let table = *made_by.get(&profile.backward_sequence(id)?).filter(|_| id.index() >= counted_until)?;
         counted_until = profile.tree.subtree(id).end;
         Some((table, cost(profile, id)))
     });

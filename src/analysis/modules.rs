@@ -49,8 +49,8 @@ pub fn by_module(scope: &Scope, meter: &Meter) -> Paths {
             for id in step.operators() {
                 let (usage, end) = (meter.usage(step, id), profile.tree.subtree(id).end);
                 backward = backward.filter(|&(until, _)| id.index() < until);
-                if backward.is_none() && operators.flags[id].backward {
-                    backward = operators.sequence[id].and_then(|sequence| Some((end, *made_by.get(&sequence)?)));
+                if backward.is_none() {
+                    backward = profile.backward_sequence(id).and_then(|sequence| Some((end, *made_by.get(&sequence)?)));
                 }
                 let Some(node) = backward.map(|(_, node)| node).or_else(|| innermost(&frames, profile, id)) else {
                     continue;
@@ -100,7 +100,8 @@ impl Builder {
 
     /// Adds an operator's own cost to a module, and to the totals of those around it.
     fn charge(&mut self, node: usize, place: usize, host: i64, usage: Usage) {
-        let total = Usage { host, device: usage.self_device, allocated: usage.self_allocated, ..Usage::default() };
+        let (device, allocated) = (usage.self_device, usage.self_allocated);
+        let total = Usage { host, device, transfer: usage.transfer.min(device), allocated, ..Usage::default() };
         if total == Usage::default() {
             return;
         }

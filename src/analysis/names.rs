@@ -51,9 +51,17 @@ const BOILERPLATE: &str = "anonymous namespace lambda operator const void unsign
     TensorIteratorBase TensorIterator gpu_kernel_impl gpu_kernel_impl_nocast func_wrapper_t ReduceOp BinaryFunctor \
     TrivialOffsetCalculator OffsetCalculator LoadWithoutCast StoreWithoutCast TensorListMetadata";
 const SHORT_NAME_LENGTH: usize = 72;
+/// Starts the name of autograd's wrapper around each backward call.
+pub(super) const AUTOGRAD: &str = "autograd::engine::evaluate_function: ";
 
-/// A C++ kernel's function and the template arguments that tell it apart. Other names stay as they are.
+/// What tells a name apart: a C++ kernel's function and template arguments, a backward node, a ROCm GEMM's tiles.
 pub fn short_name(name: &str) -> Cow<'_, str> {
+    let name = name.strip_prefix(AUTOGRAD).unwrap_or(name);
+    if name.starts_with("Cijk_") && name.len() > SHORT_NAME_LENGTH {
+        let tells = |(place, word): &(usize, &str)| *place < 3 || word.starts_with(['M', 'W']) && word.contains('x');
+        return (name.split('_').enumerate().filter(tells).map(|(_, word)| word).collect::<Vec<_>>().join("_") + "…")
+            .into();
+    }
     let symbol = Some(name).filter(|name| name.starts_with("_Z")).and_then(|name| cpp_demangle::Symbol::new(name).ok());
     if let Some(demangled) = symbol.and_then(|symbol| symbol.demangle().ok()) {
         return shorten(&demangled).unwrap_or(demangled).into();
@@ -90,6 +98,11 @@ fn shorten(name: &str) -> Option<String> {
     });
     let arguments = fitting.map(|(_, word)| *word).collect::<Vec<_>>().join(", ");
     Some(if arguments.is_empty() { function.to_owned() } else { format!("{function}<{arguments}>") })
+}
+
+/// The text, cut to fit into a sentence or a terminal's column.
+pub fn clipped(text: &str, characters: usize) -> String {
+    text.char_indices().nth(characters).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// `2,3;;4` as `[2, 3] [4]`. The brackets also keep a spreadsheet from reading `1,512` as a number.

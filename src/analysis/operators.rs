@@ -6,7 +6,7 @@ use super::blocked::Blocked;
 use super::memory::{MemoryView, Space};
 use super::series::additive;
 use super::{Profile, Scope, ScopedStep, Series};
-use crate::model::{Name, NameMap, OperatorId};
+use crate::model::{Name, NameMap, OperatorId, TaskKind};
 
 additive! {
     /// The cost of some calls. A total includes the descendants on the same thread.
@@ -18,6 +18,8 @@ additive! {
         blocked,
         device,
         self_device,
+        /// The part of `device` that is communication or copies, which vary more than compute.
+        transfer,
         allocated,
         self_allocated,
     }
@@ -65,6 +67,7 @@ impl Meter {
             blocked: blocked.during(&profile.capture.operators, id),
             device: profile.device_time(id),
             self_device: profile.self_device_time(id),
+            transfer: profile.transfer_time(id),
             allocated: allocated_until(profile.tree.subtree(id).end),
             self_allocated: allocated_until(id.index() + 1),
         }
@@ -97,8 +100,9 @@ pub fn by_name(scope: &Scope, meter: &Meter, renames: &Renames) -> FxHashMap<Opt
         for id in step.tasks() {
             let (owner, time) = (profile.owner[id], profile.capture.tasks.span[id].duration());
             let device = if owner.is_some_and(|owner| step.has_started(owner)) { 0 } else { time };
+            let transfer = if profile.capture.tasks.kind[id] == TaskKind::Compute { 0 } else { device };
             let row = rows.entry(owner.map(|owner| name(profile, owner))).or_default();
-            row.series.add(step.place, Usage { device, self_device: time, ..Usage::default() });
+            row.series.add(step.place, Usage { device, self_device: time, transfer, ..Usage::default() });
         }
     }
     for block in MemoryView::new(scope, Space::Device).into_iter().flat_map(MemoryView::blocks) {

@@ -6,7 +6,7 @@ use super::memory::Ownership;
 use super::steps::{Division, step_at};
 use super::tree::Locator;
 use super::{Busy, Category, LeftOut, Step, StepId, Tree, category, names};
-use crate::model::{Capture, Device, Groups, Name, NameMap, Nanos, OperatorId, Profiler, TaskId};
+use crate::model::{Capture, Device, Groups, Name, NameMap, Nanos, OperatorId, Profiler, TaskId, TaskKind};
 
 /// How a step is timed. Both sides of a comparison use the same way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +53,8 @@ pub struct Profile {
     by_owner: Groups<TaskId>,
     /// The device time of all operators before each row, so that a subtree's is one subtraction.
     device_time_before: Vec<Nanos>,
+    /// The same for communication and copies alone.
+    transfer_time_before: Vec<Nanos>,
 }
 
 impl Profile {
@@ -77,11 +79,16 @@ impl Profile {
             Some((owner.index(), id))
         });
         let by_owner = Groups::new(operators.len(), owned);
-        let mut device_time_before = vec![0; operators.len() + 1];
-        for row in 0..operators.len() {
-            let own: Nanos = by_owner.get(row).iter().map(|&id| tasks.span[id].duration()).sum();
-            device_time_before[row + 1] = device_time_before[row] + own;
-        }
+        let running_total = |counts: fn(TaskKind) -> bool| {
+            let mut before = vec![0; operators.len() + 1];
+            for row in 0..operators.len() {
+                let own = by_owner.get(row).iter().filter(|&&id| counts(tasks.kind[id]));
+                before[row + 1] = before[row] + own.map(|&id| tasks.span[id].duration()).sum::<Nanos>();
+            }
+            before
+        };
+        let device_time_before = running_total(|_| true);
+        let transfer_time_before = running_total(|kind| kind != TaskKind::Compute);
         Self {
             device,
             measure,
@@ -98,6 +105,7 @@ impl Profile {
             by_step,
             by_owner,
             device_time_before,
+            transfer_time_before,
             capture,
         }
     }
@@ -133,6 +141,20 @@ impl Profile {
 
     pub fn device_time(&self, id: OperatorId) -> Nanos {
         self.device_time_before[self.tree.subtree(id).end] - self.device_time_before[id]
+    }
+
+    /// The part of [`Self::device_time`] that is communication or copies.
+    pub(super) fn transfer_time(&self, id: OperatorId) -> Nanos {
+        self.transfer_time_before[self.tree.subtree(id).end] - self.transfer_time_before[id]
+    }
+
+    /// The sequence number of a backward call. On Ascend, autograd's wrapper around the call has none of its own.
+    pub(super) fn backward_sequence(&self, id: OperatorId) -> Option<u32> {
+        let operators = &self.capture.operators;
+        let node = if operators.flags[id].backward { id } else { self.tree.children(id).next()? };
+        let is_backward =
+            operators.flags[node].backward && (node == id || operators.name[id].starts_with(names::AUTOGRAD));
+        operators.sequence[node].filter(|_| is_backward)
     }
 
     /// The name that best tells a communication task's kind. NCCL runs an all-to-all as sends and receives.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::tree::shapes_cell;
 use super::verdict::outliers;
 use super::{Comparison, Link, Statement};
+use crate::analysis::names::short_name;
 use crate::analysis::{Measure, Scope, StepList};
 use crate::model::{Message, Nanos, Pair, Profiler, Side, Unit, Value, setting};
 
@@ -28,20 +29,26 @@ pub(super) fn caveats(comparison: &Comparison) -> Vec<Statement> {
     of_runs.map(|sentence| Statement { sentence, link: Link::Runs }).chain(shapes(comparison)).collect()
 }
 
+/// A side's family of chips, and its model if that is recorded.
+fn chip(scope: &Scope) -> (&str, Option<&str>) {
+    let family = match scope.profiles[0].capture.profiler {
+        Profiler::Ascend => "Ascend",
+        Profiler::Kineto if scope.has_tasks() || scope.kernels_lost() => "GPU",
+        Profiler::Kineto => "CPU",
+    };
+    (family, scope.settings().get(setting::CHIP).filter(|chip| !chip.is_empty()))
+}
+
+pub(super) fn chips_differ(scopes: &Pair<Scope>) -> bool {
+    let Pair { base, cand } = scopes.each(chip);
+    base.0 != cand.0 || base.1.zip(cand.1).is_some_and(|(base, cand)| base != cand)
+}
+
 fn hardware(scopes: &Pair<Scope>) -> Option<Message> {
-    let chips = scopes.each(|scope| {
-        let family = match scope.profiles[0].capture.profiler {
-            Profiler::Ascend => Value::text("Ascend"),
-            Profiler::Kineto => Value::text(if scope.has_tasks() || scope.kernels_lost() { "GPU" } else { "CPU" }),
-        };
-        (family, scope.settings().get(setting::CHIP).filter(|chip| !chip.is_empty()))
-    });
-    let chips_differ = chips.base.0 != chips.cand.0
-        || chips.each(|(_, chip)| *chip).both().is_some_and(|chips| chips.base != chips.cand);
-    let chips = chips.map(|(family, chip)| chip.map_or(family, Value::text));
+    let chips = scopes.each(chip).map(|(family, model)| Value::text(model.unwrap_or(family)));
     let sizes =
         scopes.each(|scope| scope.settings().get(setting::WORLD_SIZE)).both().filter(|sizes| sizes.base != sizes.cand);
-    match (chips_differ, sizes) {
+    match (chips_differ(scopes), sizes) {
         (true, Some(sizes)) => Some(
             sides("chips-and-size-differ", chips)
                 .with("base-size", Value::text(sizes.base))
@@ -125,7 +132,8 @@ fn shapes(comparison: &Comparison) -> Option<Statement> {
         shapes_cell(Some(differing.map_or(own, |(own, _)| own.into())))
     };
     let shapes = Pair::new(first_tensor_that_differs(base?, cand?), first_tensor_that_differs(cand?, base?));
-    let sentence = sides("shapes-differ", shapes).with("name", profiles.base.capture.operators.name[id]);
+    let sentence =
+        sides("shapes-differ", shapes).with("name", Value::text(short_name(&profiles.base.capture.operators.name[id])));
     Some(Statement { sentence, link: Link::Call(comparison.tree.row_of(Side::Base, id)?) })
 }
 

@@ -3,7 +3,7 @@
 use super::findings::{sized, wait_sentence};
 use super::{Comparison, Link, Verdict};
 use crate::analysis::leaves::Cause;
-use crate::analysis::{Measure, Part};
+use crate::analysis::{Measure, Part, median};
 use crate::model::{Message, Side, Unit, Value};
 
 /// A sentence, and where its figure is.
@@ -32,9 +32,18 @@ pub(super) fn headline(comparison: &Comparison) -> Vec<Statement> {
     let share = step.values.ratio().map(|ratio| Value::Change(ratio - 1.0, Unit::Share));
     let first = Statement { sentence: sized(key, change).with("share", share), link: Link::Waterfall(None) };
     let mut rest: Vec<(f64, Statement)> =
-        [compute(comparison), communication(comparison), waiting(comparison)].into_iter().flatten().collect();
+        [compute(comparison), communication(comparison)].into_iter().flatten().chain(waiting(comparison)).collect();
     rest.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
-    [first].into_iter().chain(rest.into_iter().map(|(_, statement)| statement).filter(|_| change != 0.0)).collect()
+    let rest = rest.into_iter().map(|(_, statement)| statement).filter(|_| change != 0.0);
+    [first].into_iter().chain(rest).chain(typical(comparison, change)).collect()
+}
+
+/// The change in the median step, where a few unusual steps pull the mean far from it.
+fn typical(comparison: &Comparison, mean_change: f64) -> Option<Statement> {
+    let medians = comparison.scopes.each(|scope| median(&mut scope.per_step(|step| step.duration)?));
+    let change = medians.diff()?;
+    let is_apart = (change - mean_change).abs() > (0.25 * mean_change.abs()).max(0.05 * medians.largest());
+    is_apart.then(|| Statement { sentence: sized("typical-step", change), link: Link::Timeline })
 }
 
 fn compute(comparison: &Comparison) -> Option<(f64, Statement)> {
@@ -74,17 +83,20 @@ fn communication(comparison: &Comparison) -> Option<(f64, Statement)> {
     Some((change, Statement { sentence: sized("comm-changed", change), link: Link::Communication }))
 }
 
-fn waiting(comparison: &Comparison) -> Option<(f64, Statement)> {
-    let bar = comparison.waterfall.waits.first()?;
-    let change = bar.time.diff().filter(|&change| is_worth_saying(comparison, change, bar.verdict))?;
-    Some((change, Statement { sentence: wait_sentence(bar, change), link: bar.link }))
+/// The largest cause of waiting, and a second that is at least half as large.
+fn waiting(comparison: &Comparison) -> impl Iterator<Item = (f64, Statement)> {
+    let waits = &comparison.waterfall.waits;
+    let large = waits.iter().take(2).filter(|bar| bar.time.magnitude() * 2.0 >= waits[0].time.magnitude());
+    large.filter_map(|bar| {
+        let change = bar.time.diff().filter(|&change| is_worth_saying(comparison, change, bar.verdict))?;
+        Some((change, Statement { sentence: wait_sentence(bar, change), link: bar.link }))
+    })
 }
 
-/// A change beyond noise, or an undetermined one that makes up much of the step's.
 fn is_worth_saying(comparison: &Comparison, change: f64, verdict: Option<Verdict>) -> bool {
-    let step = comparison.summary.step();
-    let explains = step.verdict != Some(Verdict::Noise) && step.values.diff().is_some_and(|whole| change / whole > 0.3);
-    verdict.is_some_and(|verdict| verdict.is_change() || verdict == Verdict::Undetermined && explains)
+    let summary = &comparison.summary;
+    verdict.is_some_and(Verdict::is_change)
+        || summary.step().verdict != Some(Verdict::Noise) && summary.is_explained_by(change, verdict)
 }
 
 pub(super) fn pace(comparison: &Comparison) -> Vec<Statement> {
@@ -100,7 +112,12 @@ pub(super) fn pace(comparison: &Comparison) -> Vec<Statement> {
             comparison.waterfall.leaves.iter().filter(|leaf| matches!(leaf.cause, Cause::Host(_) | Cause::Launching));
         let share =
             for_host.filter_map(|leaf| leaf.time[side]).sum::<f64>() / scope.step_time().filter(|&time| time > 0.0)?;
-        let sentence = Message::new(if share > HOST_BOUND { "pace-host" } else { "pace-device" });
+        let part = |part| comparison.summary.part(part).values[side];
+        let sentence = Message::new(match share > HOST_BOUND {
+            true => "pace-host",
+            false if part(Part::ExposedComm) > part(Part::Compute) => "pace-communication",
+            false => "pace-device",
+        });
         let sentence = sentence.with("side", Value::Word(side.key())).with("share", Value::Number(share, Unit::Share));
         Some(Statement { sentence, link: Link::Waterfall(Some(Part::Free)) })
     };

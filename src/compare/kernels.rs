@@ -114,6 +114,13 @@ impl Kernels {
         }
     }
 
+    /// Whether most compute runs in kernels that both sides have. Across vendors it does not, and categories say more.
+    pub fn names_agree(&self) -> bool {
+        let compute = self.by_name.iter().filter(|row| row.key.kind == TaskKind::Compute);
+        let signed = |row: &KernelRow| if row.calls.any(|&calls| calls == Some(0.0)) { -1.0 } else { 1.0 };
+        compute.map(|row| signed(row) * row.time.largest()).sum::<f64>() >= 0.0
+    }
+
     /// A row's tasks by the operator that launched them, which is each row's `key.owner`.
     pub fn launchers(&self, row: &KernelRow) -> Rows<KernelRow> {
         let rows = self.basis.group(&self.sorts, row.sorts.iter().copied(), |key| key.owner);

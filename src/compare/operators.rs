@@ -103,7 +103,9 @@ impl Cost {
             let steps = |field| Pair::from_fn(|side| cost.per_step(side, field));
             let host = judge
                 .verdict(cost.unblocked(), Variability::HOST, || (steps(|usage| usage.host - usage.blocked), on_host));
-            let usual = Variability::COPY.with_calls(cost.calls().largest());
+            let Pair { base, cand } = cost.totals;
+            let transfers = (base.transfer + cand.transfer) as f64 / (base.device + cand.device).max(1) as f64;
+            let usual = Variability::COMPUTE.mixed(Variability::WAITING, transfers).with_calls(cost.calls().largest());
             let device = judge.verdict(cost.device(), usual, || (steps(|usage| usage.device), on_device));
             cost.host_verdict = host;
             cost.verdict = if cost.device().largest() > 0.0 { device } else { host };

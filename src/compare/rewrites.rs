@@ -1,5 +1,6 @@
 //! Calls that were replaced by others: a fused operator, a compiled region, a graph launch.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,6 +10,7 @@ use super::align::Alignment;
 use super::table::Rows;
 use super::tree::CallTree;
 use super::verdict::{CallPairs, Judge, Variability};
+use crate::analysis::names::short_name;
 use crate::analysis::operators::Renames;
 use crate::analysis::{Category, Scope, ScopedStep};
 use crate::model::{
@@ -165,7 +167,7 @@ impl Group {
             owned.chain(graphs[side].iter().flat_map(|(_, tasks)| tasks)).copied().collect::<Vec<_>>()
         });
         Self {
-            names: members.each(|members| label(members.iter().map(|(name, _)| name.as_str()))),
+            names: members.each(|members| label(members.iter().map(|(name, _)| short_name(name.as_str())))),
             start: members.each(|members| members[0].1.start),
             host: members.each(|members| members.iter().map(|(_, span)| span.duration()).sum()),
             device: Pair::from_fn(|side| {
@@ -177,11 +179,11 @@ impl Group {
     }
 }
 
-fn label<'a>(names: impl Iterator<Item = &'a str>) -> Name {
+fn label<'a>(names: impl Iterator<Item = Cow<'a, str>>) -> Name {
     let mut distinct = Vec::new();
     for name in names {
         if distinct.len() <= NAMES_LISTED && !distinct.contains(&name) {
-            distinct.push(if distinct.len() == NAMES_LISTED { "…" } else { name });
+            distinct.push(if distinct.len() == NAMES_LISTED { "…".into() } else { name });
         }
     }
     distinct.join(", ").into()

@@ -34,7 +34,19 @@ pub(super) fn load(request: &Request, previous: Option<&Comparison>, progress: &
             (None, _) => Err(no_such_rank(run, wanted)),
         }
     });
-    loaded.transpose()
+    let mut loaded = loaded.transpose()?;
+    // Where a later rank stands in for a damaged one, the other side follows it there.
+    for side in Side::BOTH.into_iter().filter(|&side| request.choices[side].rank.is_none()) {
+        let other = &loaded[side.other()];
+        if !other.passed_over.is_empty()
+            && loaded[side].passed_over.is_empty()
+            && let Some(Ok(same)) =
+                runs[side].rank(other.rank).map(|rank| load_rank(&runs[side], rank, previous, progress))
+        {
+            loaded[side] = same;
+        }
+    }
+    Ok(loaded)
 }
 
 fn no_such_rank(run: &Run, rank: RankId) -> Message {

@@ -72,7 +72,11 @@ impl Summary {
         let mut rows = vec![plain("steps", Unit::Count, scopes.each(|scope| Some(scope.steps.len() as f64))), step];
         rows.extend(parts);
         rows.extend([
-            timed("overlapped_comm_us", Variability::WAITING, &|step| step.parts?.overlapped_comm),
+            // More of it hidden is neither slower nor faster.
+            Metric {
+                verdict: None,
+                ..timed("overlapped_comm_us", Variability::WAITING, &|step| step.parts?.overlapped_comm)
+            },
             plain("device_us", Unit::Time, kernels.total.time),
             plain("device_tasks", Unit::Count, kernels.total.calls),
             plain("peak_allocated_bytes", Unit::Bytes, memory.device.peak_allocated()),
@@ -101,6 +105,17 @@ impl Summary {
 
     pub fn overlapped_comm(&self) -> &Metric {
         &self.rows[2 + Part::ALL.len()]
+    }
+
+    /// Whether a part's change counts: it is beyond noise itself, or it is much of a step's change that is.
+    pub(super) fn confirms(&self, change: f64, verdict: Option<Verdict>) -> bool {
+        let step_changed = self.step().verdict.is_some_and(Verdict::is_change);
+        verdict.is_some_and(Verdict::is_change) || step_changed && self.is_explained_by(change, verdict)
+    }
+
+    /// Whether a change that is not shown to be noise makes up much of the step's.
+    pub(super) fn is_explained_by(&self, change: f64, verdict: Option<Verdict>) -> bool {
+        verdict == Some(Verdict::Undetermined) && self.step().values.diff().is_some_and(|whole| change / whole > 0.3)
     }
 
     /// Whether the step is slower by more than `percent` and not shown to be noise. `None` where that is unknown.

@@ -71,10 +71,15 @@ impl Variability {
         Self { fixed: 150.0 * calls + 400.0 * calls.sqrt(), ..self }
     }
 
+    /// Of a figure that is `other` in this share.
+    pub fn mixed(self, other: Self, share: f64) -> Self {
+        let mix = |field: fn(&Self) -> f64| field(&self) * (1.0 - share) + field(&other) * share;
+        Self { runs: mix(|it| it.runs), steps: mix(|it| it.steps), of_step: mix(|it| it.of_step), ..self }
+    }
+
     /// A whole step is as steady as its compute, and as unsteady as the rest.
     pub fn of_step(compute_share: f64) -> Self {
-        let blend = |steady: f64, rest: f64| steady * compute_share + rest * (1.0 - compute_share);
-        Self { runs: blend(Self::COMPUTE.runs, 0.035), steps: blend(Self::COMPUTE.steps, 0.03), ..Self::COMPUTE }
+        Self { runs: 0.035, steps: 0.03, ..Self::COMPUTE }.mixed(Self::COMPUTE, compute_share)
     }
 }
 
@@ -98,14 +103,14 @@ impl CallPairs {
 
     /// The variance of the summed difference, from how far each call is from changing like the others.
     fn variance(&self) -> f64 {
-        let total = self.sums.base + self.sums.cand;
-        if self.count < 2.0 || total == 0.0 {
+        let Pair { base, cand } = self.sums;
+        if self.count < 2.0 || base == 0.0 || cand == 0.0 || base == cand {
             return 0.0;
         }
-        let weights = self.sums.map(|sum| 2.0 * sum / total);
-        let residuals = weights.base.powi(2) * self.squares.cand + weights.cand.powi(2) * self.squares.base
-            - 2.0 * weights.base * weights.cand * self.products;
-        residuals.max(0.0) * self.count / (self.count - 1.0)
+        let of_log_ratio =
+            self.squares.base / (base * base) + self.squares.cand / (cand * cand) - 2.0 * self.products / (base * cand);
+        let log_mean = (cand - base) / (cand / base).ln();
+        of_log_ratio.max(0.0) * log_mean * log_mean * self.count / (self.count - 1.0)
     }
 }
 

@@ -64,6 +64,8 @@ fn recsys_names_the_hardware_then_matmul_and_copies() {
     let mm = comparison.operators.iter().find(|row| row.name.is_some_and(|name| name == "aten::mm")).unwrap();
     assert_eq!(mm.cost.verdict, Some(Verdict::Moved));
     assert!(comparison.embeddings.iter().any(|row| row.lookups.base > Some(0.0) && row.forward.base > Some(0.0)));
+    // Summed from the raw file: the kernels under the lookups' backward nodes.
+    assert_near(total(&comparison.embeddings.table, "base_backward_us"), 9893.5, 1.0);
     assert!(comparison.embeddings.iter().any(|row| row.lookups.cand > Some(0.0)));
 }
 

@@ -39,6 +39,6 @@ fn every_key_in_the_source_has_words() {
     let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).into_iter().flatten();
     let source: String = files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
     let keys: BTreeSet<&str> = used.captures_iter(&source).map(|found| found.extract::<1>().1[0]).collect();
-    assert!(keys.len() > 100);
+    assert!(keys.contains("step-unknown"));
     assert_eq!(keys.into_iter().filter(|key| !english.contains_key(*key)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -38,6 +38,10 @@ step-undetermined = The step is { $size } { $direction ->
         [more] slower
        *[less] faster
     } ({ $share }), with too little data to tell that from noise.
+typical-step = A few unusual steps pull the mean: the median step is { $size } { $direction ->
+        [more] slower
+       *[less] faster
+    }.
 named-change = { $name } { $change }
 compute-unchanged = Compute is unchanged.
 compute-changed = Compute takes { $size } { $direction }.
@@ -45,6 +49,7 @@ compute-changed-in = Compute takes { $size } { $direction }: { $categories }.
 compute-undetermined = Compute takes { $size } { $direction }, which may be noise.
 comm-changed = The device waits { $size } { $direction } for communication.
 pace-host = In the { $side } the host sets the pace: the device waits for it { $share } of the step.
+pace-communication = In the { $side } the device sets the pace, mostly by waiting for communication. It waits for the host { $share } of the step.
 pace-device = In the { $side } the device sets the pace: it waits for the host { $share } of the step.
 
 ## Findings
@@ -52,9 +57,9 @@ pace-device = In the { $side } the device sets the pace: it waits for the host {
 kernel-on-shapes = { $name } on { $shapes }
 kernel-changed = { $name } takes { $size } { $direction } ({ $base } → { $cand }){ $why }{ $rate }.
 category-changed = The { $name } kernels take { $size } { $direction } ({ $base } → { $cand }){ $why }{ $rate }.
-why-calls = , in { $cand } calls a step against { $base }
+why-calls = , as calls per step go from { $base } to { $cand }
 why-inputs = , on other shapes or data types
-why-kernel = : the same operators now run other kernels
+why-kernel = : other kernels now do this work
 why-ai-cpu = { $direction ->
         [more] : the work fell back to the AI CPU
        *[less] : the work moved off the AI CPU
@@ -95,7 +100,11 @@ peak-changed = Peak memory is { $size } { $direction ->
 peak-changed-in = Peak memory is { $size } { $direction ->
         [more] higher
        *[less] lower
-    }; the largest part is held by { $holder } ({ $held }).
+    }. The largest change is in what { $holder } holds ({ $held }).
+peak-changed-before = Peak memory is { $size } { $direction ->
+        [more] higher
+       *[less] lower
+    }. The largest change is in what was allocated before the capture, such as weights ({ $held }).
 
 ## Next steps
 
@@ -108,6 +117,7 @@ next-inputs = Compare the kernels by shape, and check the batch size, padding an
 next-kernel = Compare the kernels behind each operator, and try the library's autotuning or the baseline's version.
 next-ai-cpu = Change the data type or shape to one that the AI Core supports, such as int32 for int64.
 next-speed = Check the clock, the library's version and whatever else runs on the device at that time.
+next-chip = Compare each chip's achieved rate with its peak before you tune.
 next-launches = Launch fewer, larger kernels: fuse operators, compile the model or replay a graph.
 next-loader = Tune the loader's num_workers, prefetch_factor and pin_memory until the device no longer waits.
 next-optimizer = Use a fused or foreach optimizer.
@@ -173,6 +183,7 @@ column-host-verdict = Host verdict
 column-spread-us = Spread
 column-name = Name
 column-calls = Calls
+column-bytes = Bytes
 column-count = Count
 column-us = Time
 column-host-us = Host time

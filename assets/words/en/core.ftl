@@ -26,6 +26,7 @@ summary-side = { $side ->
     }
 summary-findings = Findings
 summary-kernels = Largest kernel differences
+summary-categories = Largest differences by kernel category
 summary-operators = Largest operator differences, in self device time
 summary-host-operators = Largest operator differences, in self host time
 summary-notes = Notes

@@ -38,6 +38,10 @@ step-undetermined = 每步{ $direction ->
         [more] 慢了
        *[less] 快了
     } { $size }（{ $share }），但数据太少，无法排除噪声。
+typical-step = 少数异常步拉偏了平均值：按中位数看，每步{ $direction ->
+        [more] 慢了
+       *[less] 快了
+    } { $size }。
 named-change = { $name } { $change }
 compute-unchanged = 计算耗时没有变化。
 compute-changed = 计算耗时{ by-size }。
@@ -45,6 +49,7 @@ compute-changed-in = 计算耗时{ by-size }：{ $categories }。
 compute-undetermined = 计算耗时{ by-size }，可能只是噪声。
 comm-changed = 设备等待通信的时间{ by-size }。
 pace-host = { $side }的瓶颈在主机：设备有 { $share } 的时间在等主机。
+pace-communication = { $side }的瓶颈在设备，主要是等待通信；设备有 { $share } 的时间在等主机。
 pace-device = { $side }的瓶颈在设备：设备有 { $share } 的时间在等主机。
 
 ## Findings
@@ -58,7 +63,7 @@ kernel-changed = { $name } 耗时{ by-size }（{ $base } → { $cand }）{ $why 
 category-changed = { $name }类内核耗时{ by-size }（{ $base } → { $cand }）{ $why }{ $rate }。
 why-calls = ，每步调用从 { $base } 次变为 { $cand } 次
 why-inputs = ，形状或数据类型不同
-why-kernel = ：相同的算子改用了其他内核
+why-kernel = ：改由其他内核完成
 why-ai-cpu = { $direction ->
         [more] ：计算回退到了 AI CPU
        *[less] ：计算移出了 AI CPU
@@ -90,7 +95,8 @@ overlap-changed = 设备等待 { $name } 的时间{ by-size }，因为被计算�
        *[less] 多了
     } { $hidden }。
 peak-changed = 内存峰值{ by-size }。
-peak-changed-in = 内存峰值{ by-size }，其中最大的一部分由 { $holder } 持有（{ $held }）。
+peak-changed-in = 内存峰值{ by-size }，变化最大的是 { $holder } 持有的部分（{ $held }）。
+peak-changed-before = 内存峰值{ by-size }，变化最大的是采集前已分配的部分，如权重（{ $held }）。
 
 ## Next steps
 
@@ -103,6 +109,7 @@ next-inputs = 按形状对比内核，检查批大小、填充和数据类型。
 next-kernel = 对比各算子背后的内核，尝试库的自动调优或换回基线的版本。
 next-ai-cpu = 改用 AI Core 支持的数据类型或形状，例如用 int32 代替 int64。
 next-speed = 检查频率、库版本，以及同一时间设备上的其他任务。
+next-chip = 调优之前，先把各芯片的实际速率与其峰值对比。
 next-launches = 下发更少、更大的内核：融合算子、编译模型或使用图重放。
 next-loader = 调整数据加载器的 num_workers、prefetch_factor 和 pin_memory，直到设备不再等待。
 next-optimizer = 改用 fused 或 foreach 优化器。
@@ -227,6 +234,7 @@ column-host-verdict = 主机判定
 column-spread-us = 波动
 column-name = 名称
 column-calls = 调用次数
+column-bytes = 字节数
 column-count = 次数
 column-us = 耗时
 column-host-us = 主机耗时

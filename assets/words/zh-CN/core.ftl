@@ -23,6 +23,7 @@ summary-side = { $side ->
     }：{ $name } · rank { $rank } · { $steps } 步的平均值
 summary-findings = 发现
 summary-kernels = 差异最大的内核
+summary-categories = 差异最大的内核类别
 summary-operators = 差异最大的算子（设备自身耗时）
 summary-host-operators = 差异最大的算子（主机自身耗时）
 summary-notes = 说明

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finding, Link, merged_lookups, sized};
+use super::{Finding, LONGEST_NAME, Link, merged_lookups, name_in_sentence, sized};
 use crate::analysis::kernels::{KernelKey, KernelUsage};
 use crate::analysis::leaves::Cause;
-use crate::analysis::names::short_name;
+use crate::analysis::names::{bracketed_shapes, clipped};
 use crate::analysis::{Category, Part};
+use crate::compare::caveats::chips_differ;
 use crate::compare::kernels::KernelRow;
 use crate::compare::rewrites::RewriteRow;
-use crate::compare::tree::shapes_cell;
 use crate::compare::{Comparison, Verdict};
 use crate::model::{Message, Name, Pair, Side, TaskKind, Unit, Value};
 
@@ -52,11 +52,15 @@ pub fn find(comparison: &Comparison) -> Vec<Finding> {
             .filter(of_category)
             .filter(|row| is_change(row))
             .map(|row| (row, Link::Kernel(row.key.name)));
-        if is_change(category)
+        if comparison.summary.confirms(change, category.verdict)
             && explained.get(&category.key.category).is_none_or(|explained| explained / change < MOST)
         {
+            // A kernel that took another's place looks like added calls, which its category shows it is not.
+            let why = reason(comparison, category, change);
             let stands_for = |(row, _): &(&KernelRow, Link)| {
-                row.time.diff().is_some_and(|diff| (MOST..2.0 - MOST).contains(&(diff / change)))
+                row.time.diff().is_some_and(|diff| {
+                    (MOST..2.0 - MOST).contains(&(diff / change)) && reason(comparison, row, diff) == why
+                })
             };
             let (row, link) =
                 shapes.chain(names).find(stands_for).unwrap_or((category, Link::Category(category.key.category)));
@@ -91,10 +95,7 @@ fn is_fusion(comparison: &Comparison, row: &RewriteRow) -> bool {
         .is_some_and(|group| group.calls.all(|calls| (1..=LARGEST_FUSION).contains(&calls.len())));
     let computes = row.device.all(|&time| time > Some(0.0)) && !row.categories.contains_key(&Category::Communication);
     // On another chip every kernel differs, and the operator that a backend picks is no rewrite of the model.
-    let chips = comparison
-        .scopes
-        .each(|scope| (scope.profiles[0].capture.profiler, scope.settings().get(crate::model::setting::CHIP)));
-    small && computes && chips.base == chips.cand && row.verdict.is_some_and(Verdict::is_change)
+    small && computes && !chips_differ(&comparison.scopes) && row.verdict.is_some_and(Verdict::is_change)
 }
 
 fn fusion(row: &RewriteRow) -> Option<Finding> {
@@ -128,13 +129,17 @@ fn of_row(comparison: &Comparison, row: &KernelRow, link: Link) -> Option<Findin
         (Reason::OtherKernel, _) => ("another kernel", "why-kernel", "next-kernel"),
         (Reason::AiCpu, _) => (pick("fall back to AI CPU", "moved off AI CPU"), "why-ai-cpu", "next-ai-cpu"),
         (Reason::Speed, Category::Copy) => (pick("longer copies", "shorter copies"), "why-copies", "next-copies"),
-        (Reason::Speed, _) => (pick("same kernel slower", "same kernel faster"), "why-speed", "next-speed"),
+        (Reason::Speed, _) => {
+            let next_step = if chips_differ(&comparison.scopes) { "next-chip" } else { "next-speed" };
+            (pick("same kernel slower", "same kernel faster"), "why-speed", next_step)
+        }
     };
-    let name = Value::text(short_name(&row.key.name));
+    let name = name_in_sentence(row.key.name);
     let subject = match link {
         Link::Category(category) => Value::Word(category.key()),
         Link::KernelShape(_) if row.key.shapes.is_some_and(|shapes| shapes.contains(|c: char| c.is_ascii_digit())) => {
-            Message::new("kernel-on-shapes").with("name", name).with("shapes", shapes_cell(row.key.shapes)).into()
+            let shapes = row.key.shapes.map(|shapes| Value::text(clipped(&bracketed_shapes(&shapes), LONGEST_NAME)));
+            Message::new("kernel-on-shapes").with("name", name).with("shapes", shapes).into()
         }
         _ => name,
     };
@@ -221,15 +226,17 @@ fn reason(comparison: &Comparison, row: &KernelRow, change: f64) -> Reason {
         }
     }
     let mut rest: Pair<(f64, f64)> = Pair::default();
-    for sum in lone.into_values() {
-        if sum.all(|&(calls, _)| calls > 0.0) {
+    for (inputs, sum) in lone {
+        if sum.all(|&(calls, _)| calls > 0.0) && inputs.0.is_some() {
             *shares.entry(Reason::OtherKernel).or_default() += sum.cand.1 - sum.base.1;
+        } else if inputs.0.is_none() {
+            // Without shapes, nothing says that the kernels of the two sides do the same work.
+            split(&mut shares, Reason::OtherKernel, sum);
         } else {
             rest = Pair::from_fn(|side| (rest[side].0 + sum[side].0, rest[side].1 + sum[side].1));
         }
     }
-    let chips = comparison.scopes.each(|scope| scope.settings().get(crate::model::setting::CHIP));
-    split(&mut shares, if chips.base == chips.cand { Reason::Inputs } else { Reason::OtherKernel }, rest);
+    split(&mut shares, if chips_differ(&comparison.scopes) { Reason::OtherKernel } else { Reason::Inputs }, rest);
     let ai_cpu: f64 =
         exact.values().map(|usage| mean(usage, |usage| usage.ai_cpu_time)).map(|time| time.cand - time.base).sum();
     if ai_cpu / change > 0.5

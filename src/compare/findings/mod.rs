@@ -6,9 +6,10 @@ mod waiting;
 pub(super) use waiting::sentence as wait_sentence;
 
 use super::embeddings::{EmbeddingRow, Merging};
-use super::memory::NOTABLE_BYTES;
+use super::memory::{Holder, NOTABLE_BYTES};
 use super::table::{self, Role, Rows};
 use super::{Comparison, Verdict};
+use crate::analysis::names::{clipped, short_name};
 use crate::analysis::{Category, Part};
 use crate::model::{Figure, Message, Name, RankId, Side, Unit, Value};
 
@@ -50,6 +51,8 @@ pub struct Finding {
 
 /// The list stays short: a finding must be this share of the largest.
 const SMALLEST_SHARE: f64 = 0.03;
+const MOST_FINDINGS: usize = 8;
+const LONGEST_NAME: usize = 80;
 /// A peak that moves by this share is a finding.
 const NOTABLE_PEAK: f64 = 0.03;
 
@@ -58,6 +61,10 @@ pub(super) fn sized(key: &'static str, change: f64) -> Message {
     Message::new(key)
         .with("size", Value::time(change.abs()))
         .with("direction", Value::text(if change > 0.0 { "more" } else { "less" }))
+}
+
+fn name_in_sentence(name: Name) -> Value {
+    Value::text(clipped(&short_name(&name), LONGEST_NAME))
 }
 
 pub(super) fn find(comparison: &Comparison) -> Vec<Finding> {
@@ -69,8 +76,9 @@ pub(super) fn find(comparison: &Comparison) -> Vec<Finding> {
     let size = |finding: &Finding| finding.figure.magnitude().max(finding.effect.unwrap_or(0.0).abs());
     let largest = findings.iter().map(size).fold(0.0, f64::max);
     findings.retain(|finding| size(finding) >= SMALLEST_SHARE * largest);
-    findings.extend(memory(comparison));
     rank(&mut findings);
+    findings.truncate(MOST_FINDINGS);
+    findings.extend(memory(comparison));
     findings
 }
 
@@ -84,7 +92,12 @@ fn memory(comparison: &Comparison) -> Option<Finding> {
     let change = peaks.diff().filter(|change| change.abs() >= NOTABLE_BYTES.max(NOTABLE_PEAK * peaks.largest()))?;
     let holder =
         memory.rows.iter().find_map(|row| Some((row.holder, row.alive.diff().filter(|diff| diff * change > 0.0)?)));
-    let sentence = Message::new(if holder.is_some() { "peak-changed-in" } else { "peak-changed" })
+    let key = match holder {
+        Some((Holder::BeforeCapture, _)) => "peak-changed-before",
+        Some(_) => "peak-changed-in",
+        None => "peak-changed",
+    };
+    let sentence = Message::new(key)
         .with("size", Value::Number(change.abs(), Unit::Bytes))
         .with("direction", Value::text(if change > 0.0 { "more" } else { "less" }))
         .with("holder", holder.map(|(holder, _)| holder))

@@ -1,14 +1,15 @@
 //! Findings about time in which the device did not compute.
 
-use super::{Finding, Link, sized};
+use super::{Finding, Link, name_in_sentence, sized};
 use crate::analysis::Part;
 use crate::analysis::leaves::{Activity, Cause};
+use crate::compare::Comparison;
 use crate::compare::waterfall::Bar;
-use crate::compare::{Comparison, Verdict};
 use crate::model::{Message, Unit, Value};
 
 pub fn find(comparison: &Comparison) -> impl Iterator<Item = Finding> {
-    let waits = comparison.waterfall.waits.iter().filter(|bar| bar.verdict.is_some_and(Verdict::is_change));
+    let counts = |bar: &&Bar| bar.time.diff().is_some_and(|change| comparison.summary.confirms(change, bar.verdict));
+    let waits = comparison.waterfall.waits.iter().filter(counts);
     waits.filter_map(|bar| idle(comparison, bar)).chain(communication(comparison))
 }
 
@@ -24,7 +25,11 @@ pub fn sentence(bar: &Bar, change: f64) -> Message {
         Cause::Queued => "waits-between-tasks",
         _ => "waits-unexplained",
     };
-    sized(key, change).with("name", if let Cause::Copy(name) = bar.cause { name.into() } else { bar.label.clone() })
+    let name = match bar.cause {
+        Cause::Copy(name) | Cause::Host(Activity::Operator(name)) => name_in_sentence(name),
+        _ => bar.label.clone(),
+    };
+    sized(key, change).with("name", name)
 }
 
 fn idle(comparison: &Comparison, bar: &Bar) -> Option<Finding> {
@@ -68,7 +73,7 @@ fn idle(comparison: &Comparison, bar: &Bar) -> Option<Finding> {
 
 fn communication(comparison: &Comparison) -> Option<Finding> {
     let exposed = comparison.summary.part(Part::ExposedComm);
-    let change = exposed.values.diff().filter(|_| exposed.verdict.is_some_and(Verdict::is_change))?;
+    let change = exposed.values.diff().filter(|&change| comparison.summary.confirms(change, exposed.verdict))?;
     let hidden = comparison.summary.overlapped_comm().values.diff().unwrap_or(0.0);
     let (cause, key, next_step) = match (-hidden / change > 0.5, change > 0.0) {
         (true, true) => ("less overlap", "overlap-changed", "next-overlap"),

@@ -1,7 +1,7 @@
 //! What the summary says, before it is laid out.
 
 use crate::analysis::Scope;
-use crate::analysis::names::short_name;
+use crate::analysis::names::{clipped, short_name};
 use crate::compare::table::{Column, Role, Table};
 use crate::compare::{Report, Statement};
 use crate::export::Language;
@@ -26,7 +26,8 @@ pub fn of(report: Report, language: Language) -> Vec<Block> {
     let say = |statements: &[Statement]| statements.iter().map(|said| language.message(&said.sentence)).collect();
     let sides = comparison.scopes.iter().map(|(side, scope)| language.message(&describe(side, scope)));
     let metrics = &comparison.summary.rows;
-    let recorded = (0..metrics.len()).filter(|&row| metrics[row].values.any(Option::is_some));
+    // The first row counts the steps, which each side's line has said.
+    let recorded = (1..metrics.len()).filter(|&row| metrics[row].values.largest() > 0.0);
     let mut blocks = vec![
         Block::Lines(say(&comparison.caveats)),
         Block::Lines(say(&comparison.headline)),
@@ -39,7 +40,10 @@ pub fn of(report: Report, language: Language) -> Vec<Block> {
     let on_device = comparison.scopes.all(Scope::has_tasks);
     let sections = [
         ("summary-findings", Block::Numbered(findings.collect())),
-        ("summary-kernels", largest(&comparison.kernels.by_name.table, "us", language)),
+        match comparison.kernels.names_agree() {
+            true => ("summary-kernels", largest(&comparison.kernels.by_name.table, "us", language)),
+            false => ("summary-categories", largest(&comparison.kernels.by_category.table, "us", language)),
+        },
         match on_device {
             true => ("summary-operators", largest(&comparison.operators.table, "self_device_us", language)),
             false => ("summary-host-operators", largest(&comparison.operators.table, "self_host_us", language)),
@@ -93,13 +97,9 @@ fn grid(table: &Table, measure: &str, rows: impl Iterator<Item = usize>, languag
         Role::Ratio => language.heading("ratio"),
     };
     let cell = |column: &Column, row| match column.cell(row) {
-        Value::Text(name) => shortened(&short_name(&name)),
+        Value::Text(name) => clipped(&short_name(&name), LONGEST_NAME),
         value => language.value(&value).into_owned(),
     };
     let body = rows.map(|row| columns.iter().map(|column| cell(column, row)).collect());
     Block::Grid([columns.iter().map(heading).collect()].into_iter().chain(body).collect())
-}
-
-fn shortened(name: &str) -> String {
-    name.char_indices().nth(LONGEST_NAME).map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
 }
