@@ -83,7 +83,8 @@ fn shapes(runner: &Runner) {
 }
 
 fn scaling(runner: &Runner) {
-    let grown: [(&str, fn(usize) -> Shape); 3] = [
+    type Grow = fn(usize) -> Shape;
+    let grown: [(&str, Grow); 3] = [
         ("steps", |times| Shape { steps: 50 * times, ..Shape::USUAL }),
         ("calls in one step", |times| Shape { steps: 1, calls: 50_000 * times, ..Shape::USUAL }),
         ("ranks", |times| Shape { steps: 20, ranks: 2 * times, ..Shape::USUAL }),

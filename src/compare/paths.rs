@@ -24,7 +24,7 @@ pub(super) fn table(name: &'static str, scopes: &Pair<Scope>, sides: Pair<Paths>
     let host = sides.each(|paths| !paths.nodes.is_empty());
     let recorded = Recorded { host, ..Recorded::new(scopes) }.of_operators();
     let mut union = Paths::default();
-    let mut merged: Vec<(Pair<Option<Name>>, Pair<Series<Usage>>)> = Vec::new();
+    let mut merged: Vec<(Pair<_>, Pair<Series<Usage>>)> = Vec::new();
     for (side, paths) in [(Side::Base, sides.base), (Side::Cand, sides.cand)] {
         let mut places: Vec<usize> = Vec::with_capacity(paths.nodes.len());
         for node in paths.nodes {

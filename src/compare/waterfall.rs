@@ -76,7 +76,7 @@ impl Waterfall {
             let part = of_part[0].part;
             let link = if part == Some(Part::ExposedComm) { Link::Communication } else { Link::Waterfall(part) };
             bars.push(builder.sum(0, part_word(part), link, of_part.iter().collect()));
-            for (group, members) in builder.grouped(of_part.iter(), |cause| group_word(cause)) {
+            for (group, members) in builder.grouped(of_part.iter(), group_word) {
                 if members.len() == 1 && members[0].label == group.label {
                     bars.push(Bar { depth: 1, ..members[0].clone() });
                 } else {
