@@ -109,7 +109,7 @@ fn peers(runner: &Runner, pair: &Pair<PathBuf>) {
     }
     let loads = pair.each(|path| {
         let timeline = if path.is_dir() { path.join("ASCEND_PROFILER_OUTPUT/trace_view.json") } else { path.clone() };
-        runner.peer("Perfetto, loading one side", &["trace_processor_shell", "-Q", "select 1", timeline.to_str()?])
+        runner.peer("Perfetto, loading one side", &["trace_processor_shell", "query", timeline.to_str()?, "select 1"])
     });
     if let Some(Pair { base, cand }) = loads.both() {
         let both = Measured { seconds: base.seconds + cand.seconds, mebibytes: base.mebibytes.max(cand.mebibytes) };

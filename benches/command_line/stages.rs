@@ -34,7 +34,7 @@ pub fn time(runner: &Runner) {
     let meter = &timed("one side: memory and blocking", || Meter::new(scope));
     timed("one side: operators by name", || by_name(scope, meter, same));
     timed("one side: operators by path", || by_path(scope, meter, same));
-    timed("one side: modules", || modules::by_module(scope, meter));
+    timed("one side: modules", || modules::by_module(scope, meter, same));
     timed("one side: kernels", || kernels::by_key(scope, same, same));
     timed("one side: waterfall", || leaves::of_scope(scope));
     timed("one side: embeddings", || embeddings::by_table(scope));

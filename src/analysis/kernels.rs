@@ -32,6 +32,7 @@ pub struct KernelKey {
     pub core: Option<Name>,
     /// The operator that launched it.
     pub owner: Option<Name>,
+    pub backward: Option<bool>,
 }
 
 impl KernelKey {
@@ -45,6 +46,7 @@ impl KernelKey {
             dtypes,
             core: capture.tasks.detail[id].core,
             owner: profile.owner[id].map(|owner| operators.apply(capture.operators.name[owner])),
+            backward: profile.backward[id],
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::operators::{Meter, Paths, Usage};
+use super::operators::{Meter, Paths, Renames, Usage};
 use super::{Profile, Scope, StepRef};
 use crate::model::{CallKind, Name, OperatorId, Span, ThreadId};
 
@@ -25,9 +25,18 @@ struct Builder {
     siblings: FxHashMap<(Option<usize>, &'static str), usize>,
 }
 
-/// Usage by module. Host time is that of the forward calls plus the backward operators.
-pub fn by_module(scope: &Scope, meter: &Meter) -> Paths {
+pub struct Modules {
+    /// Host time is that of the forward calls plus the backward operators.
+    pub paths: Paths,
+    /// The same tree, with the operators that each module calls as leaves.
+    pub with_operators: Paths,
+    /// The module of each outermost operator that has one, in the shown step.
+    pub of_shown: FxHashMap<OperatorId, Name>,
+}
+
+pub fn by_module(scope: &Scope, meter: &Meter, renames: &Renames) -> Modules {
     let mut builder = Builder::default();
+    let (mut calls, mut of_shown) = (Paths::default(), FxHashMap::default());
     for (capture, profile) in scope.profiles.iter().enumerate() {
         let frames = builder.frames(scope, capture, profile);
         if frames.is_empty() {
@@ -44,7 +53,7 @@ pub fn by_module(scope: &Scope, meter: &Meter) -> Paths {
             };
         }
         for step in scope.each_step().filter(|step| step.id.capture == capture) {
-            let mut counted_until = 0;
+            let mut outermost: Option<(usize, usize)> = None;
             let mut backward: Option<(usize, usize)> = None;
             for id in step.operators() {
                 let (usage, end) = (meter.usage(step, id), profile.tree.subtree(id).end);
@@ -55,13 +64,32 @@ pub fn by_module(scope: &Scope, meter: &Meter) -> Paths {
                 let Some(node) = backward.map(|(_, node)| node).or_else(|| innermost(&frames, profile, id)) else {
                     continue;
                 };
-                let host = if backward.is_some() && id.index() >= counted_until { usage.host } else { 0 };
-                counted_until = backward.map_or(counted_until, |(until, _)| until);
-                builder.charge(node, step.place, host, usage);
+                let is_outermost = outermost.is_none_or(|(until, module)| id.index() >= until || module != node);
+                builder.charge(
+                    node,
+                    step.place,
+                    if backward.is_some() && is_outermost { usage.host } else { 0 },
+                    usage,
+                );
+                // An annotation may hold other modules, whose work is not this one's.
+                if is_outermost && (backward.is_some() || operators.name[id].contains("::")) {
+                    outermost = Some((end, node));
+                    let name = renames.apply(operators.name[id]);
+                    let call = calls.child(Some(node), name, name);
+                    let call = &mut calls.nodes[call];
+                    call.series.add(step.place, usage);
+                    call.stack = call.stack.or(operators.stack[id]);
+                    of_shown.extend((step.id == scope.shown).then(|| (id, builder.paths.nodes[node].name)));
+                }
             }
         }
     }
-    builder.paths
+    let mut with_operators = builder.paths.clone();
+    for call in calls.nodes {
+        let place = with_operators.child(call.parent, call.key, call.name);
+        with_operators.nodes[place] = call;
+    }
+    Modules { paths: builder.paths, with_operators, of_shown }
 }
 
 impl Builder {

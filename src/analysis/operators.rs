@@ -6,7 +6,7 @@ use super::blocked::Blocked;
 use super::memory::{MemoryView, Space};
 use super::series::additive;
 use super::{Profile, Scope, ScopedStep, Series};
-use crate::model::{Name, NameMap, OperatorId, TaskKind};
+use crate::model::{CallStack, Name, NameMap, OperatorId, TaskKind};
 
 additive! {
     /// The cost of some calls. A total includes the descendants on the same thread.
@@ -114,17 +114,20 @@ pub fn by_name(scope: &Scope, meter: &Meter, renames: &Renames) -> FxHashMap<Opt
 }
 
 /// Usage merged along paths from a root. A parent comes before its children.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Paths {
     pub nodes: Vec<PathNode>,
     places: FxHashMap<(Option<usize>, Name), usize>,
 }
 
+#[derive(Clone)]
 pub struct PathNode {
     pub parent: Option<usize>,
     /// What identifies it among its siblings, in either run.
     pub key: Name,
     pub name: Name,
+    /// Of the first call.
+    pub stack: Option<CallStack>,
     pub series: Series<Usage>,
 }
 
@@ -132,7 +135,7 @@ impl Paths {
     /// The child of `parent` with this key, which is added if it is new.
     pub fn child(&mut self, parent: Option<usize>, key: Name, name: Name) -> usize {
         *self.places.entry((parent, key)).or_insert_with(|| {
-            self.nodes.push(PathNode { parent, key, name, series: Series::default() });
+            self.nodes.push(PathNode { parent, key, name, stack: None, series: Series::default() });
             self.nodes.len() - 1
         })
     }

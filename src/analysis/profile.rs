@@ -46,6 +46,8 @@ pub struct Profile {
     /// By task: the name that the kernel table groups it under.
     pub kernel: Vec<Name>,
     pub category: Vec<Category>,
+    /// By task: whether a backward call launched it. Unknown without an owner.
+    pub backward: Vec<Option<bool>>,
     pub memory: Ownership,
     /// This device's tasks, by start.
     pub on_device: Vec<TaskId>,
@@ -70,6 +72,7 @@ impl Profile {
             || kernel_names(&capture, options.ignore_types),
             || category::of_tasks(&capture, &tree, &owner),
         );
+        let backward = launched_backward(&capture, &tree, &owner);
         steps.iter().flat_map(|step| &step.operators).for_each(|(_, rows)| tree.detach(rows.clone()));
 
         let counted = on_device.iter().filter_map(|&id| Some((task_step[id]?, id)));
@@ -100,6 +103,7 @@ impl Profile {
             task_step,
             kernel,
             category,
+            backward,
             memory,
             on_device,
             by_step,
@@ -199,6 +203,16 @@ fn owners(capture: &Capture, tree: &Tree) -> Vec<Option<OperatorId>> {
     let mut locator = Locator::new(&capture.operators, tree, capture.threads.len());
     let launches = capture.tasks.launch.iter();
     launches.map(|launch| launch.and_then(|launch| locator.find(launch.thread?, launch.at, launch.at + 1))).collect()
+}
+
+fn launched_backward(capture: &Capture, tree: &Tree, owners: &[Option<OperatorId>]) -> Vec<Option<bool>> {
+    let operators = &capture.operators;
+    let mut inside: Vec<bool> = Vec::with_capacity(operators.len());
+    for id in operators.ids() {
+        let own = || operators.flags[id].backward || operators.name[id].starts_with(names::AUTOGRAD);
+        inside.push(tree.parent[id].is_some_and(|parent| inside[parent]) || own());
+    }
+    owners.iter().map(|owner| owner.map(|owner| inside[owner])).collect()
 }
 
 fn kernel_names(capture: &Capture, ignore_types: bool) -> Vec<Name> {

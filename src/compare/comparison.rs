@@ -67,6 +67,8 @@ pub struct Comparison {
     pub operators: Rows<OperatorRow>,
     pub paths: Rows<PathRow>,
     pub modules: Rows<PathRow>,
+    /// The modules, with the operators that each calls as leaves.
+    pub module_operators: Rows<PathRow>,
     pub alignment: Alignment,
     pub tree: CallTree,
     /// The tree's replaced groups, merged where they replace the same with the same.
@@ -97,26 +99,34 @@ impl Comparison {
         );
         let names = &identities.operators;
         let of_calls = || {
-            let (alignment, usage) = rayon::join(
+            let (alignment, (usage, modules)) = rayon::join(
                 || Alignment::new(&scopes, names, request.match_shapes),
-                || Pair::in_parallel(|side| by_name(&scopes[side], &meters[side], names)),
+                || {
+                    rayon::join(
+                        || Pair::in_parallel(|side| by_name(&scopes[side], &meters[side], names)),
+                        || Pair::in_parallel(|side| modules::by_module(&scopes[side], &meters[side], names)),
+                    )
+                },
             );
+            let Pair { base, cand } = modules;
             let groups = Arc::new(Rewrites::new(&scopes, &alignment));
             let (tree, operators) = rayon::join(
-                || CallTree::new(&scopes, &meters, &alignment, &groups),
+                || CallTree::new(&scopes, &meters, &alignment, &groups, Pair::new(base.of_shown, cand.of_shown)),
                 || operators::table(&scopes, usage, names, Some((&alignment, &groups, &meters))),
             );
-            (groups.table(&scopes, &tree), alignment, tree, operators)
+            let modules = rayon::join(
+                || paths::table("modules", &scopes, Pair::new(base.paths, cand.paths)),
+                || paths::table(paths::MODULE_OPERATORS, &scopes, Pair::new(base.with_operators, cand.with_operators)),
+            );
+            (groups.table(&scopes, &tree), alignment, tree, operators, modules)
         };
-        let of_paths = || {
-            let paths = Pair::in_parallel(|side| by_path(&scopes[side], &meters[side], names));
-            let modules = Pair::in_parallel(|side| modules::by_module(&scopes[side], &meters[side]));
-            (paths::table("paths", &scopes, paths), paths::table("modules", &scopes, modules))
-        };
+        let of_paths =
+            || paths::table("paths", &scopes, Pair::in_parallel(|side| by_path(&scopes[side], &meters[side], names)));
         let of_tasks = || rayon::join(|| Kernels::new(&scopes, &identities), || Waterfall::new(&scopes, &identities));
         let of_the_rest = || rayon::join(|| MemoryComparison::new(&scopes, names), || embeddings::table(&scopes));
-        let (((rewrites, alignment, tree, operators), (paths, modules)), ((kernels, waterfall), (memory, embeddings))) =
+        let ((calls, paths), ((kernels, waterfall), (memory, embeddings))) =
             rayon::join(|| rayon::join(of_calls, of_paths), || rayon::join(of_tasks, of_the_rest));
+        let (rewrites, alignment, tree, operators, (modules, module_operators)) = calls;
         progress.check()?;
         let suggested_marker = scopes.iter().find_map(|(_, scope)| markers::suggest(&scope.profiles[0]));
         let mut comparison = Self {
@@ -133,6 +143,7 @@ impl Comparison {
             operators,
             paths,
             modules,
+            module_operators,
             alignment,
             tree,
             rewrites,
@@ -185,10 +196,12 @@ impl Comparison {
             &self.tree.rows.table,
             &self.paths.table,
             &self.modules.table,
+            &self.module_operators.table,
             &self.rewrites.table,
             &self.kernels.by_name.table,
             &self.kernels.by_shape.table,
             &self.kernels.by_category.table,
+            &self.kernels.by_pass.table,
             &self.embeddings.table,
         ];
         own.into_iter().cloned().chain(self.memory.tables()).collect()

@@ -61,6 +61,8 @@ pub struct Kernels {
     pub by_name: Rows<KernelRow>,
     pub by_shape: Rows<KernelRow>,
     pub by_category: Rows<KernelRow>,
+    /// Categories split into forward and backward, and by Ascend's kind of core.
+    pub by_pass: Rows<KernelRow>,
     pub(super) total: Total,
     pub(super) sorts: Vec<Sort>,
     basis: Basis,
@@ -82,19 +84,30 @@ impl Kernels {
         let mut sorts: Vec<Sort> = joined(sides).into_iter().map(sort).collect();
         sorts.par_sort_by_cached_key(|sort| (Reverse(sort.totals.base.time + sort.totals.cand.time), sort.key));
         let basis = Basis { known: scopes.each(Scope::has_tasks), judge: Judge::new(scopes, std::iter::empty()) };
-        // Against a side without shapes, splitting by them would show every kernel as removed and added.
-        let shaped = Side::BOTH.iter().all(|&side| {
-            !basis.known[side] || sorts.iter().any(|sort| sort.totals[side].calls > 0 && sort.key.shapes.is_some())
-        });
+        // Splitting by what only one side recorded would show every kernel as removed and added.
+        let both_have = |is_recorded: fn(&KernelKey) -> bool| {
+            Side::BOTH.iter().all(|&side| {
+                !basis.known[side] || sorts.iter().any(|sort| sort.totals[side].calls > 0 && is_recorded(&sort.key))
+            })
+        };
+        let shaped = both_have(|key| key.shapes.is_some());
+        let (owned, cored) = (both_have(|key| key.backward.is_some()), both_have(|key| key.core.is_some()));
+        let pass = move |key: &KernelKey| key.backward.filter(|_| owned);
+        let core = move |key: &KernelKey| key.core.filter(|_| cored);
         let all = || 0..sorts.len() as u32;
-        let ((by_name, by_shape), by_category) = rayon::join(
+        let ((by_name, by_shape), (by_category, by_pass)) = rayon::join(
             || {
                 rayon::join(
                     || basis.group(&sorts, all(), |key| key.name),
                     || basis.group(&sorts, all(), |key| (key.name, key.shapes.filter(|_| shaped))),
                 )
             },
-            || basis.group(&sorts, all(), |key| key.category),
+            || {
+                (
+                    basis.group(&sorts, all(), |key| key.category),
+                    basis.group(&sorts, all(), |key| (key.category, pass(key), core(key))),
+                )
+            },
         );
         let total = |field: fn(&KernelUsage) -> i64| {
             basis.mean(|side| sorts.iter().map(|sort| field(&sort.totals[side])).sum())
@@ -102,12 +115,19 @@ impl Kernels {
         let named = |table, rows| Rows::define(table, rows).column("name", |row: &KernelRow| row.key.name);
         let by_shape = named("kernel_shapes", by_shape)
             .column("shapes", move |row| shapes_cell(row.key.shapes.filter(|_| shaped)));
-        let by_category =
-            Rows::define("categories", by_category).column("category", |row| Value::Word(row.key.category.key()));
+        let categorised = |table, rows| {
+            Rows::define(table, rows).column("category", |row: &KernelRow| Value::Word(row.key.category.key()))
+        };
+        let by_pass = categorised("category_passes", by_pass)
+            .column("pass", move |row| {
+                pass(&row.key).map(|backward| Value::Word(if backward { "backward" } else { "forward" }))
+            })
+            .column("core", move |row| core(&row.key));
         Self {
             by_name: basis.columns(described(named("kernels", by_name))).column("core", |row| row.key.core).finish(),
             by_shape: basis.columns(described(by_shape)).column("core", |row| row.key.core).finish(),
-            by_category: basis.columns(by_category).finish(),
+            by_category: basis.columns(categorised("categories", by_category)).finish(),
+            by_pass: basis.columns(by_pass).finish(),
             total: Total { calls: total(|usage| usage.calls), time: total(|usage| usage.time) },
             sorts,
             basis,

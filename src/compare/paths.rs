@@ -7,7 +7,9 @@ use super::table::Rows;
 use super::tree::Status;
 use crate::analysis::operators::{Paths, Usage};
 use crate::analysis::{Scope, Series};
-use crate::model::{Groups, Name, Pair, Side, Value};
+use crate::model::{CallStack, Groups, Name, Pair, Side, Value};
+
+pub(super) const MODULE_OPERATORS: &str = "module_operators";
 
 /// Rows come parents first, and siblings by largest difference.
 #[derive(Clone, Debug)]
@@ -15,6 +17,7 @@ pub struct PathRow {
     pub depth: u32,
     pub names: Pair<Option<Name>>,
     pub status: Option<Status>,
+    stacks: Pair<Option<CallStack>>,
     pub cost: Cost,
 }
 has_cost!(PathRow);
@@ -24,19 +27,20 @@ pub(super) fn table(name: &'static str, scopes: &Pair<Scope>, sides: Pair<Paths>
     let host = sides.each(|paths| !paths.nodes.is_empty());
     let recorded = Recorded { host, ..Recorded::new(scopes) }.of_operators();
     let mut union = Paths::default();
-    let mut merged: Vec<(Pair<_>, Pair<Series<Usage>>)> = Vec::new();
+    let mut merged: Vec<(Pair<_>, Pair<_>, Pair<Series<Usage>>)> = Vec::new();
     for (side, paths) in [(Side::Base, sides.base), (Side::Cand, sides.cand)] {
         let mut places: Vec<usize> = Vec::with_capacity(paths.nodes.len());
         for node in paths.nodes {
             let place = union.child(node.parent.map(|parent| places[parent]), node.key, node.name);
             merged.resize_with(union.nodes.len(), Default::default);
-            (merged[place].0[side], merged[place].1[side]) = (Some(node.name), node.series);
+            let (names, stacks, series) = &mut merged[place];
+            (names[side], stacks[side], series[side]) = (Some(node.name), node.stack, node.series);
             places.push(place);
         }
     }
-    let row = |(names, series): (Pair<Option<Name>>, _)| {
+    let row = |(names, stacks, series): (Pair<Option<Name>>, _, _)| {
         let status = host.all(|&known| known).then(|| Status::of(names));
-        Some(PathRow { depth: 0, names, status, cost: Cost::new(series, scopes, recorded) })
+        Some(PathRow { depth: 0, names, status, stacks, cost: Cost::new(series, scopes, recorded) })
     };
     let mut unplaced: Vec<Option<PathRow>> = merged.into_iter().map(row).collect();
     let mut order: Vec<usize> = (0..unplaced.len()).collect();
@@ -55,5 +59,11 @@ pub(super) fn table(name: &'static str, scopes: &Pair<Scope>, sides: Pair<Paths>
         .column("status", |row| row.status)
         .column("name", |row| row.names.either())
         .paired("name", |row, side| row.names[side]);
-    Cost::columns(table, |_| true).finish()
+    let table = Cost::columns(table, |_| true);
+    if name != MODULE_OPERATORS {
+        return table.finish();
+    }
+    table
+        .paired("call_stack", |row, side| row.stacks[side].map(|stack| Value::text(stack.frames().join("; "))))
+        .finish()
 }

@@ -81,7 +81,13 @@ fn backward_operators_count_toward_the_module_that_made_them() {
     trace
         .host("cpu_op", "autograd::engine::evaluate_function: AddmmBackward0", 200, 25, backward)
         .kernel("gemm", 201, 210, 22);
-    let table = compare(&trace, &trace).modules.table.clone();
+    let comparison = compare(&trace, &trace);
+    let (calls, passes) = (&comparison.module_operators.table, &comparison.kernels.by_pass.table);
+    assert_eq!(lookup(calls, ("name", "aten::linear"), "base_device_us"), Some(11.0));
+    assert_eq!(lookup(passes, ("pass", "backward"), "base_us"), Some(22.0));
+    assert_eq!(texts(&comparison.tree.rows.table, "base_module"), ["Linear_0", "Net_0", "Linear_0"]);
+    assert_eq!(texts(&comparison.tree.rows.table, "base_kernels"), ["gemm [11.000]", "relu [3.000]", "gemm [22.000]"]);
+    let table = comparison.modules.table.clone();
     assert_eq!(texts(&table, "name"), ["Net_0", "Linear_0"]);
     assert_eq!(numbers(&table, "base_device_us"), [Some(36.0), Some(33.0)]);
     assert_eq!(numbers(&table, "base_host_us"), [Some(125.0), Some(65.0)]);

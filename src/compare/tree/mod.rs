@@ -6,15 +6,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use layout::Layout;
+use rustc_hash::FxHashMap;
 
 use super::align::{Alignment, ThreadPair};
 use super::operators::Recorded;
 use super::rewrites::{Group, Rewrites};
 use super::table::Rows;
-use crate::analysis::names::bracketed_shapes;
+use crate::analysis::names::{bracketed_shapes, clipped};
 use crate::analysis::operators::{Meter, Usage};
 use crate::analysis::{Profile, Scope};
 use crate::model::{Figure, Name, OperatorId, Operators, Pair, Side, TaskId, Unit, Value};
+
+/// Full C++ names, repeated for every call, would make up most of the file.
+const LONGEST_KERNEL: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -57,6 +61,7 @@ struct Sources {
     scopes: Pair<Scope>,
     meters: Arc<Pair<Meter>>,
     rewrites: Arc<Rewrites>,
+    modules: Pair<FxHashMap<OperatorId, Name>>,
     recorded: Recorded,
 }
 
@@ -73,6 +78,7 @@ impl CallTree {
         meters: &Arc<Pair<Meter>>,
         alignment: &Alignment,
         rewrites: &Arc<Rewrites>,
+        modules: Pair<FxHashMap<OperatorId, Name>>,
     ) -> Self {
         let profiles = scopes.each(|scope| scope.shown_step().profile);
         let layout = Layout::new(profiles, alignment, &rewrites.groups);
@@ -81,8 +87,13 @@ impl CallTree {
         };
         let labels: Vec<Option<Name>> = alignment.threads.iter().map(label).collect();
         let recorded = Recorded::new(scopes).of_operators();
-        let sources =
-            Arc::new(Sources { scopes: scopes.clone(), meters: meters.clone(), rewrites: rewrites.clone(), recorded });
+        let sources = Arc::new(Sources {
+            scopes: scopes.clone(),
+            meters: meters.clone(),
+            rewrites: rewrites.clone(),
+            modules,
+            recorded,
+        });
         Self {
             rows: columns(layout.rows, labels, &sources),
             row_of: layout.row_of,
@@ -204,7 +215,27 @@ fn columns(rows: Vec<TreeRow>, threads: Vec<Option<Name>>, sources: &Arc<Sources
         let sources = sources.clone();
         table = table.difference(measure, unit, move |row| sources.figure(row, known, field));
     }
+    type Detail = fn(&Sources, Side, OperatorId) -> Value;
+    let details: [(&str, Detail); 3] = [
+        ("dtypes", |sources, side, id| sources.profile(side).capture.operators.dtypes[id].into()),
+        ("module", |sources, side, id| sources.modules[side].get(&id).copied().into()),
+        ("kernels", |sources, side, id| kernels_cell(sources.profile(side), id)),
+    ];
+    for (measure, cell) in details {
+        let sources = sources.clone();
+        table = table.paired(measure, move |row, side| row.calls[side].map(|id| cell(&sources, side, id)));
+    }
     table.finish()
+}
+
+/// The tasks that a call launched itself, each with its microseconds.
+fn kernels_cell(profile: &Profile, id: OperatorId) -> Value {
+    let listed = |&task: &TaskId| {
+        let time = profile.capture.tasks.span[task].duration();
+        format!("{} [{}.{:03}]", clipped(&profile.kernel[task], LONGEST_KERNEL), time / 1000, time % 1000)
+    };
+    let tasks: Vec<String> = profile.own_tasks(id).iter().map(listed).collect();
+    if tasks.is_empty() { Value::Blank } else { Value::Text(tasks.join("; ").into()) }
 }
 
 pub(super) fn shapes_cell(shapes: Option<Name>) -> Value {
