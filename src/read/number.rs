@@ -22,12 +22,13 @@ pub fn scaled(text: &str, decimals: i32) -> Option<i64> {
     let Ok(kept) = usize::try_from(whole.len() as i64 + i64::from(decimals) + i64::from(exponent)) else {
         return Some(0);
     };
-    let mut digits = whole.iter().chain(fraction).map(|digit| i64::from(digit - b'0'));
-    let mut value: i64 = 0;
-    for _ in 0..kept {
-        value = value.checked_mul(10)?.checked_add(digits.next().unwrap_or(0))?;
+    let (whole, dropped) = whole.split_at(kept.min(whole.len()));
+    let (fraction, beyond) = fraction.split_at((kept - whole.len()).min(fraction.len()));
+    let mut value = append_digits(append_digits(0, whole)?, fraction)?;
+    for _ in whole.len() + fraction.len()..kept {
+        value = value.checked_mul(10)?;
     }
-    value = value.checked_add(i64::from(digits.next() >= Some(5)))?;
+    value = value.checked_add(i64::from(dropped.first().or(beyond.first()) >= Some(&b'5')))?;
     Some(if negative { -value } else { value })
 }
 
@@ -41,6 +42,17 @@ pub fn plausible(nanos: Nanos) -> Option<Nanos> {
     (-LATEST..=LATEST).contains(&nanos).then_some(nanos)
 }
 
+/// Takes four digits at a time, since a check for overflow costs more than the digits do.
+fn append_digits(value: i64, digits: &[u8]) -> Option<i64> {
+    let number = |digits: &[u8]| digits.iter().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
+    let (fours, rest) = digits.as_chunks::<4>();
+    let value = fours.iter().try_fold(value, |value, four| value.checked_mul(10_000)?.checked_add(number(four)))?;
+    value.checked_mul([1, 10, 100, 1000][rest.len()])?.checked_add(number(rest))
+}
+
+#[inline]
 fn leading_digits(text: &[u8]) -> (&[u8], &[u8]) {
-    text.split_at(text.iter().position(|byte| !byte.is_ascii_digit()).unwrap_or(text.len()))
+    let all_digits = |eight: &&[u8; 8]| eight.iter().fold(true, |all, byte| all & byte.is_ascii_digit());
+    let skipped = 8 * text.as_chunks().0.iter().take_while(all_digits).count();
+    text.split_at(skipped + text[skipped..].iter().take_while(|byte| byte.is_ascii_digit()).count())
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{Chain, Cursor, Read, Take};
 use std::path::Path;
 
-use csv::ByteRecord;
+use csv::StringRecord;
 
 use super::input::{self, Input};
 use super::{limits, number};
@@ -60,7 +60,8 @@ fn reader<R: Read>(delimiter: u8, text: R) -> csv::Reader<R> {
 pub struct Table {
     pub header: Header,
     rows: csv::Reader<Chain<Cursor<Vec<u8>>, Take<Input>>>,
-    record: ByteRecord,
+    /// `None` after the last row.
+    record: Option<StringRecord>,
 }
 
 impl Table {
@@ -73,7 +74,7 @@ impl Table {
             Message::new("read-columns-missing").with("columns", Value::text(names.join(", ")))
         })?;
         let rows = reader(header.delimiter, Cursor::new(head).chain(input.take(0)));
-        let mut table = Self { header, rows, record: ByteRecord::new() };
+        let mut table = Self { header, rows, record: None };
         for _ in 0..=table.header.rows_above {
             table.advance()?;
         }
@@ -86,23 +87,18 @@ impl Table {
 
     /// The next row that is not blank.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
-        while self.advance()? {
-            if self.record.as_slice().trim_ascii().is_empty() {
-                continue;
-            }
-            let width = self.header.names.len();
-            let input = self.input().get_ref();
-            let is_unended = self.rows.position().byte() == input.offset && !b"\r\n".contains(&input.last_byte);
-            if self.record.len() < width && is_unended {
-                return Err(input::cut_off(input.offset));
-            }
-            let row = Row { header: &self.header, record: &self.record };
-            if (width..self.record.len()).any(|extra| row.text(Some(extra)).is_some()) {
-                return Err(Message::new("read-row-too-wide").with("line", row.line()));
-            }
-            return Ok(Some(row));
+        while self.advance()? && self.record.iter().all(|record| record.as_slice().trim_ascii().is_empty()) {}
+        let Some(record) = &self.record else { return Ok(None) };
+        let (width, input) = (self.header.names.len(), self.input().get_ref());
+        let is_unended = self.rows.position().byte() == input.offset && !b"\r\n".contains(&input.last_byte);
+        if record.len() < width && is_unended {
+            return Err(input::cut_off(input.offset));
         }
-        Ok(None)
+        let row = Row { header: &self.header, record };
+        if (width..record.len()).any(|extra| row.text(Some(extra)).is_some()) {
+            return Err(Message::new("read-row-too-wide").with("line", row.line()));
+        }
+        Ok(Some(row))
     }
 
     fn input(&self) -> &Take<Input> {
@@ -112,8 +108,9 @@ impl Table {
     fn advance(&mut self) -> Result<bool> {
         let start = self.rows.position().byte();
         self.rows.get_mut().get_mut().1.set_limit(limits::EVENT_BYTES as u64);
-        let found =
-            self.rows.read_byte_record(&mut self.record).map_err(|error| self.input().get_ref().failure(error))?;
+        let mut bytes = self.record.take().unwrap_or_else(StringRecord::new).into_byte_record();
+        let found = self.rows.read_byte_record(&mut bytes).map_err(|error| self.input().get_ref().failure(error))?;
+        self.record = found.then(|| StringRecord::from_byte_record_lossy(bytes));
         if self.input().limit() == 0 { Err(input::too_large(start)) } else { Ok(found) }
     }
 }
@@ -121,16 +118,13 @@ impl Table {
 /// Every reader gives `None` for an empty or `N/A` cell, and an error for one that is not of its type.
 pub struct Row<'a> {
     header: &'a Header,
-    record: &'a ByteRecord,
+    record: &'a StringRecord,
 }
 
 impl<'a> Row<'a> {
     pub fn text(&self, column: Column) -> Option<Cow<'a, str>> {
         let cell = self.record.get(column?)?.trim_ascii();
-        if cell.is_empty() || cell.eq_ignore_ascii_case(b"N/A") || cell == b"#N/A" {
-            return None;
-        }
-        Some(str::from_utf8(cell).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed))
+        (!matches!(cell, "" | "N/A" | "n/a" | "#N/A")).then_some(Cow::Borrowed(cell))
     }
 
     /// A cell in microseconds.
@@ -202,11 +196,11 @@ impl Clock {
         };
         let has_sixteen_digits = time >= 1_000_000_000_000_000 * MICROSECOND;
         let is_round = time % (10 * MICROSECOND) == 0;
-        self.has_short_exponent |= is_round && cell.len() < 20 && cell.iter().any(|byte| b"eE".contains(byte));
+        self.has_short_exponent |= is_round && cell.len() < 20 && cell.contains(['e', 'E']);
         // Profilers end a timestamp with a tab so that spreadsheets keep it as text.
-        if has_sixteen_digits && is_round && !cell.ends_with(b"\t") {
+        if has_sixteen_digits && is_round && !cell.ends_with('\t') {
             self.coarse += 1;
-            self.has_fraction |= cell.contains(&b'.');
+            self.has_fraction |= cell.contains('.');
         } else {
             self.has_fine = true;
         }

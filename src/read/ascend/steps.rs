@@ -21,7 +21,7 @@ impl Steps {
     }
 
     /// In the order of steps. Of several devices in one process, the first is given.
-    pub fn of_rank(mut self, rank: RankId) -> Option<Vec<StepRow>> {
+    pub fn of_rank(&mut self, rank: RankId) -> Option<Vec<StepRow>> {
         let mut rows = self.0.remove(&None).or_else(|| self.0.remove(&Some(rank)))?;
         rows.sort_by_key(|(device, row)| (*device, row.number));
         Some(rows.iter().take_while(|(device, _)| *device == rows[0].0).map(|(_, row)| *row).collect())

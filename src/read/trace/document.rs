@@ -1,10 +1,9 @@
 //! The JSON around the events: a bare array, or an object with `traceEvents` among other members.
 
 use serde_json::Value as Json;
-use serde_json::value::RawValue;
 
 use super::decode::Decoder;
-use super::event::Event;
+use super::event::{Cursor, Event, Stop};
 use super::lanes::Registry;
 use super::repair::{Repair, repair};
 use super::rows::Rows;
@@ -19,12 +18,6 @@ pub enum Place {
     /// Between events.
     Events,
     End,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stop {
-    Incomplete,
-    Damaged,
 }
 
 pub struct Parsed {
@@ -77,8 +70,8 @@ fn read_event<'a>(text: &'a str, event: &mut Event<'a>, decoder: &mut Decoder, r
             decoder.decode(event, rows);
             Ok(length)
         }
-        Err(error) => {
-            let (json, length) = mended(text, &error)?;
+        Err(stop) => {
+            let (json, length) = mended(text, stop)?;
             let mut event = Event::default();
             event.parse(&json).map_err(|_| Stop::Damaged)?;
             decoder.decode(&event, rows);
@@ -88,8 +81,8 @@ fn read_event<'a>(text: &'a str, event: &mut Event<'a>, decoder: &mut Decoder, r
     }
 }
 
-fn mended(text: &str, error: &serde_json::Error) -> Result<(String, usize), Stop> {
-    match if error.is_eof() { Repair::Incomplete } else { repair(text) } {
+fn mended(text: &str, stop: Stop) -> Result<(String, usize), Stop> {
+    match if stop == Stop::Incomplete { Repair::Incomplete } else { repair(text) } {
         Repair::Done(json, length) => Ok((json, length)),
         Repair::Incomplete => Err(Stop::Incomplete),
         Repair::Hopeless => Err(Stop::Damaged),
@@ -97,13 +90,10 @@ fn mended(text: &str, error: &serde_json::Error) -> Result<(String, usize), Stop
 }
 
 fn read_member(text: &str, rows: &mut Rows) -> Result<(usize, Place), Stop> {
-    let mut keys = serde_json::Deserializer::from_str(text).into_iter::<String>();
-    let key = keys.next().ok_or(Stop::Incomplete)?;
-    let key = key.map_err(|error| if error.is_eof() { Stop::Incomplete } else { Stop::Damaged })?;
-    let rest = text[keys.byte_offset()..].trim_ascii_start();
-    let rest = rest.strip_prefix(':').ok_or(if rest.is_empty() { Stop::Incomplete } else { Stop::Damaged })?;
-    let rest = rest.trim_ascii_start();
-    let start = text.len() - rest.len();
+    let mut cursor = Cursor { text, at: 0 };
+    let key = cursor.key()?.text().into_owned();
+    cursor.peek()?;
+    let (start, rest) = (cursor.at, &text[cursor.at..]);
     if key == "traceEvents" && rest.starts_with('[') {
         return Ok((start + 1, Place::Events));
     }
@@ -115,10 +105,10 @@ fn read_member(text: &str, rows: &mut Rows) -> Result<(usize, Place), Stop> {
 }
 
 fn value_text(text: &str) -> Result<(String, usize), Stop> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    match values.next().ok_or(Stop::Incomplete)? {
-        Ok(value) => Ok((value.get().to_owned(), values.byte_offset())),
-        Err(error) => mended(text, &error),
+    let mut cursor = Cursor { text, at: 0 };
+    match cursor.value() {
+        Ok(value) => Ok((value.0.to_owned(), cursor.at)),
+        Err(stop) => mended(text, stop),
     }
 }
 

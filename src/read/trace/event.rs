@@ -1,10 +1,9 @@
 //! One trace event, with its values left as text until they are asked for.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::model::Nanos;
 use crate::read::number;
@@ -63,30 +62,11 @@ pub struct Event<'a> {
 
 impl<'a> Event<'a> {
     /// Becomes the event that `text` starts with, and returns its length.
-    pub fn parse(&mut self, text: &'a str) -> serde_json::Result<usize> {
+    pub fn parse(&mut self, text: &'a str) -> Result<usize, Stop> {
         self.args.clear();
         *self = Self { args: std::mem::take(&mut self.args), ..Self::default() };
-        let mut parser = serde_json::Deserializer::from_str(text);
-        parser.deserialize_map(self)?;
-        Ok(parser.into_iter::<IgnoredAny>().byte_offset())
-    }
-
-    #[inline]
-    pub fn arg(&self, key: &str) -> Raw<'a> {
-        self.args.iter().find(|(name, _)| *name == key).map(|(_, value)| *value).unwrap_or_default()
-    }
-}
-
-impl<'a> Visitor<'a> for &mut Event<'a> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a trace event")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
-        let mut unused = Raw::default();
-        while let Some(Key(key)) = map.next_key()? {
+        let mut cursor = Cursor { text, at: 0 };
+        cursor.object(|cursor, key| {
             let field = match key {
                 "ph" => &mut self.ph,
                 "cat" => &mut self.cat,
@@ -96,73 +76,106 @@ impl<'a> Visitor<'a> for &mut Event<'a> {
                 "ts" => &mut self.ts,
                 "dur" => &mut self.dur,
                 "id" => &mut self.id,
-                "args" => {
-                    map.next_value_seed(Args(&mut self.args))?;
-                    continue;
+                "args" if cursor.peek()? == b'{' => {
+                    return cursor.object(|cursor, key| cursor.value().map(|value| self.args.push((key, value))));
                 }
-                _ => &mut unused,
+                _ => return cursor.value().map(drop),
             };
-            *field = Raw(map.next_value::<&RawValue>()?.get());
-        }
-        Ok(())
-    }
-}
-
-struct Args<'a, 'b>(&'b mut Vec<(&'a str, Raw<'a>)>);
-
-impl<'a> DeserializeSeed<'a> for Args<'a, '_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'a> Visitor<'a> for Args<'a, '_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an event's arguments")
+            cursor.value().map(|value| *field = value)
+        })?;
+        Ok(cursor.at)
     }
 
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
-        while let Some((Key(key), value)) = map.next_entry::<Key, &RawValue>()? {
-            self.0.push((key, Raw(value.get())));
-        }
-        Ok(())
-    }
-
-    fn visit_seq<S: SeqAccess<'a>>(self, items: S) -> Result<(), S::Error> {
-        IgnoredAny.visit_seq(items).map(drop)
-    }
-
-    fn visit_unit<E>(self) -> Result<(), E> {
-        Ok(())
-    }
-}
-
-/// A key with an escape in it reads as empty: none that we use has one.
-struct Key<'a>(&'a str);
-
-impl<'a> Deserialize<'a> for Key<'a> {
     #[inline]
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Key(""))
+    pub fn arg(&self, key: &str) -> Raw<'a> {
+        self.args.iter().find(|(name, _)| *name == key).map(|(_, value)| *value).unwrap_or_default()
     }
 }
 
-impl<'a> Visitor<'a> for Key<'a> {
-    type Value = Self;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    /// The text ends before the value does.
+    Incomplete,
+    Damaged,
+}
 
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a key")
+/// Steps over the members of objects, and has `serde_json` check each key and value and find its end.
+/// Its `RawValue` would give the same text, but scans it twice.
+pub struct Cursor<'a> {
+    pub text: &'a str,
+    pub at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// The next byte that is not white space.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Result<u8, Stop> {
+        loop {
+            match *self.text.as_bytes().get(self.at).ok_or(Stop::Incomplete)? {
+                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
+                byte => return Ok(byte),
+            }
+        }
     }
 
-    fn visit_borrowed_str<E>(self, key: &'a str) -> Result<Self, E> {
-        Ok(Key(key))
+    #[inline(always)]
+    fn take(&mut self, mark: u8) -> Result<bool, Stop> {
+        let is_next = self.peek()? == mark;
+        self.at += usize::from(is_next);
+        Ok(is_next)
     }
 
-    fn visit_str<E>(self, _: &str) -> Result<Self, E> {
-        Ok(self)
+    #[inline(always)]
+    pub fn value(&mut self) -> Result<Raw<'a>, Stop> {
+        self.peek()?;
+        let rest = &self.text[self.at..];
+        let length = plain_length(rest.as_bytes()).map_or_else(|| length(rest), Ok)?;
+        self.at += length;
+        Ok(Raw(&rest[..length]))
+    }
+
+    /// A key as it is written, and its colon.
+    #[inline(always)]
+    pub fn key(&mut self) -> Result<Raw<'a>, Stop> {
+        let key = self.value()?;
+        if key.is_string() && self.take(b':')? { Ok(key) } else { Err(Stop::Damaged) }
+    }
+
+    /// `member` is given each key, and must step over its value.
+    #[inline(always)]
+    fn object(&mut self, mut member: impl FnMut(&mut Self, &'a str) -> Result<(), Stop>) -> Result<(), Stop> {
+        self.take(b'{')?;
+        while !self.take(b'}')? {
+            let key = self.key()?;
+            member(self, key.bare())?;
+            if !self.take(b',')? && self.peek()? != b'}' {
+                return Err(Stop::Damaged);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn length(text: &str) -> Result<usize, Stop> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    IgnoredAny::deserialize(&mut parser).map_err(|error| if error.is_eof() { Stop::Incomplete } else { Stop::Damaged })?;
+    Ok(parser.into_iter::<IgnoredAny>().byte_offset())
+}
+
+/// The length of a short string without escapes, or of a whole number. These are nine values in ten, and setting
+/// up the parser would cost more than reading them.
+#[inline(always)]
+fn plain_length(text: &[u8]) -> Option<usize> {
+    match text.split_first_chunk::<1>()? {
+        ([b'"'], rest) => {
+            let end = rest.first_chunk::<32>()?.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
+            (rest[end] == b'"').then_some(end + 2)
+        }
+        ([b'1'..=b'9'], rest) => {
+            let end = rest.first_chunk::<32>()?.iter().position(|byte| !byte.is_ascii_digit())?;
+            matches!(rest[end], b',' | b'}').then_some(end + 1)
+        }
+        _ => None,
     }
 }
