@@ -58,7 +58,8 @@ pub fn suggest(profile: &Profile) -> Option<String> {
     let whole = profile.steps[0].marker.duration();
     let covered = |spans: &[Span]| spans.iter().map(|span| span.duration()).sum::<Nanos>();
     let repeats = |spans: &[Span]| {
-        let alike = spans.iter().filter(|span| span.duration() * spans.len() as Nanos * 4 >= covered(spans)).count();
+        let least = covered(spans) / spans.len() as Nanos / 4;
+        let alike = spans.iter().filter(|span| span.duration() >= least).count();
         let in_turn = spans.windows(2).all(|pair| pair[0].end <= pair[1].start);
         spans.len() >= 2 && in_turn && alike * 2 > spans.len() && covered(spans) * 2 > whole
     };

@@ -84,6 +84,15 @@ macro_rules! columns {
                 $(self.$field.reserve_exact(rows);)*
             }
 
+            /// Returns how many rows were dropped.
+            pub fn retain(&mut self, keep: impl Fn(&Self, $id) -> bool) -> usize {
+                let dropped = self.ids().filter(|&id| !keep(self, id)).count();
+                if dropped > 0 {
+                    *self = self.ids().filter(|&id| keep(self, id)).map(|id| self.row(id)).collect();
+                }
+                dropped
+            }
+
             /// Sorts the rows, a column at a time so that the table is never held twice.
             pub fn sort_by(&mut self, compare: impl Fn(&Self, $id, $id) -> std::cmp::Ordering + Sync) {
                 use rayon::slice::ParallelSliceMut;

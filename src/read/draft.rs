@@ -184,7 +184,7 @@ impl Draft {
         for launch in tasks.launch.iter_mut().flatten().filter(|launch| launch.issued > horizon) {
             launch.issued = launch.at;
         }
-        self.lost_tasks += retain_tasks(tasks, is_sound);
+        self.lost_tasks += tasks.retain(|tasks, id| is_sound(tasks.span[id]));
         operators.flags.iter().filter(|flags| flags.unfinished).count()
             + markers.iter().filter(|marker| marker.unfinished).count()
     }
@@ -242,25 +242,6 @@ fn renumber<K: Copy + Ord>(keys: &[K], mut map_uses: impl FnMut(&mut dyn FnMut(u
     let new: Vec<usize> = keys.iter().map(|key| used.partition_point(|other| other < key)).collect();
     map_uses(&mut |old| new[old]);
     used
-}
-
-/// Returns how many tasks were dropped.
-pub fn retain_tasks(tasks: &mut Tasks, keep: impl Fn(Span) -> bool) -> usize {
-    let dropped = tasks.span.iter().filter(|&&span| !keep(span)).count();
-    if dropped > 0 {
-        let row = |id: TaskId| Task {
-            name: tasks.name[id],
-            kind: tasks.kind[id],
-            stream: tasks.stream[id],
-            span: tasks.span[id],
-            launch: tasks.launch[id],
-            table_step: tasks.table_step[id],
-            detail: tasks.detail[id].clone(),
-            metrics: tasks.metrics[id],
-        };
-        *tasks = tasks.ids().filter(|&id| keep(tasks.span[id])).map(row).collect();
-    }
-    dropped
 }
 
 /// A notice about `count` things, if there are any.

@@ -1,4 +1,4 @@
-//! A file as a stream of text, gzipped or not.
+//! A file as a stream, gzipped or not.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -24,12 +24,17 @@ pub struct Input {
 impl Input {
     /// Advances `progress` by the file's own bytes, and fails once it is cancelled.
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+        let mut input = Self::open_binary(path, progress)?;
+        input.text = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input.text));
+        Ok(input)
+    }
+
+    pub fn open_binary(path: &Path, progress: &Progress) -> Result<Self> {
         let file_bytes = Arc::new(AtomicU64::new(0));
         let file = Counted { file: File::open(path)?, bytes: file_bytes.clone(), progress: progress.clone() };
         let mut file = BufReader::with_capacity(32 << 10, file);
-        let is_gzip = is_gzip(file.fill_buf()?);
-        let bytes: Box<dyn Read + Send> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        let text = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes));
+        let is_gzip = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
+        let text: Box<dyn Read + Send> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
         Ok(Self { text, file_bytes, is_gzip, offset: 0, last_byte: 0 })
     }
 
@@ -40,17 +45,28 @@ impl Input {
         Ok(read.map_err(|error| self.failure(error))? < bytes)
     }
 
+    /// Why a read failed.
     pub fn failure(&self, error: impl ToString) -> Message {
         let cause = Message::verbatim(error);
-        if !self.is_gzip {
-            return cause;
+        if self.has_expanded_too_far() {
+            expands_too_far()
+        } else if self.is_gzip {
+            Message::new("read-gzip-damaged").with("byte", byte(self.file_bytes.load(Relaxed))).with("cause", cause)
+        } else {
+            cause
         }
-        Message::new("read-gzip-damaged").with("byte", byte(self.file_bytes.load(Relaxed))).with("cause", cause)
+    }
+
+    fn has_expanded_too_far(&self) -> bool {
+        self.offset > limits::unpacked_bytes(self.file_bytes.load(Relaxed))
     }
 }
 
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.has_expanded_too_far() {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
         let count = self.text.read(buffer)?;
         self.offset += count as u64;
         self.last_byte = buffer[..count].last().copied().unwrap_or(self.last_byte);
@@ -74,10 +90,6 @@ impl Read for Counted {
     }
 }
 
-pub fn is_gzip(head: &[u8]) -> bool {
-    head.starts_with(&[0x1f, 0x8b])
-}
-
 pub fn size(path: &Path) -> u64 {
     path.metadata().map_or(0, |metadata| metadata.len())
 }
@@ -93,4 +105,8 @@ pub fn cut_off(offset: u64) -> Message {
 pub fn too_large(offset: u64) -> Message {
     let limit = Value::Number(limits::EVENT_BYTES as f64, Unit::Bytes);
     Message::new("read-value-too-large").with("byte", byte(offset)).with("limit", limit)
+}
+
+pub fn expands_too_far() -> Message {
+    Message::new("read-expands-too-far").with("limit", Value::count(limits::EXPANSION as usize))
 }

@@ -6,6 +6,10 @@ pub const EVENT_BYTES: usize = 64 << 20;
 pub const EVENTS: usize = 500_000_000;
 /// Files and folders under the opened path or in an archive.
 pub const FILES: usize = 200_000;
-/// An archive may unpack to this many times its size, plus [`ARCHIVE_ALLOWANCE_BYTES`].
-pub const ARCHIVE_RATIO: u64 = 200;
-pub const ARCHIVE_ALLOWANCE_BYTES: u64 = 64 << 20;
+/// An archive or a gzip file may unpack to this many times its size, plus [`EXPANSION_ALLOWANCE_BYTES`].
+pub const EXPANSION: u64 = 200;
+pub const EXPANSION_ALLOWANCE_BYTES: u64 = 128 << 20;
+
+pub(super) fn unpacked_bytes(packed_bytes: u64) -> u64 {
+    packed_bytes.saturating_mul(EXPANSION).saturating_add(EXPANSION_ALLOWANCE_BYTES)
+}

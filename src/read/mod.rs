@@ -57,9 +57,11 @@ pub fn load_in_chunks(source: &Source, chunk_bytes: usize, progress: &Progress) 
     if !capture.has_timeline && capture.tasks.is_empty() {
         capture.step_table = step_rows(source)?.unwrap_or_default();
     }
-    let only_event_files = files.0.iter().all(|(kind, _)| EVENT_FILES.contains(kind) || *kind == FileKind::StepTable);
-    if is_empty(&capture) && (capture.has_timeline || only_event_files) {
-        return Err(Message::new("read-empty").in_file(files.first(FileKind::Timeline).unwrap_or(&source.path)));
+    let promises_times =
+        |kind| EVENT_FILES.contains(kind) || matches!(kind, FileKind::StepTable | FileKind::ClusterStepTable);
+    if is_empty(&capture) && (capture.has_timeline || files.0.iter().all(|(kind, _)| promises_times(kind))) {
+        let key = if capture.has_timeline { "read-empty" } else { "read-no-rows" };
+        return Err(Message::new(key).in_file(files.0.first().map_or(&source.path, |(_, path)| path)));
     }
     Ok(capture)
 }

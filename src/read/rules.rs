@@ -78,9 +78,11 @@ pub fn scalars_matter(operator: &str) -> bool {
     (operator.contains("conv") && !operator.contains("convert")) || operator.contains("attention")
 }
 
-/// The number in `ProfilerStep#N`.
+/// The number in `ProfilerStep#N`. MindSpore puts a scope before the name.
 pub fn step_number(name: &str) -> Option<i64> {
-    name.strip_prefix("ProfilerStep#")?.parse().ok()
+    let (text, number) = name.split_at(name.len() - name.bytes().rev().take_while(u8::is_ascii_digit).count());
+    let scope = text.strip_suffix("ProfilerStep#")?;
+    number.parse().ok().filter(|_| scope.is_empty() || scope.ends_with("::"))
 }
 
 pub fn message_bytes(elements: i64, data_type: &str) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! SQLite tables by column name, read without touching the file or its folder.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -14,9 +14,10 @@ use crate::model::{Message, Nanos, Progress, Result};
 
 pub const MAGIC: &[u8] = b"SQLite format 3\0";
 
+/// Tables can be read side by side, each through its own connection.
 /// Errors leave out the path; add it with [`Message::in_file`].
 pub struct Database {
-    connection: Connection,
+    uri: String,
     tables: Vec<String>,
     progress: Progress,
 }
@@ -24,15 +25,11 @@ pub struct Database {
 impl Database {
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
         check_length(path)?;
+        let escaped: String = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
         // `immutable` takes no lock and makes no journal or shared-memory file.
-        let mut uri = String::from("file:");
-        for byte in path.as_os_str().as_encoded_bytes() {
-            let _ = write!(uri, "%{byte:02x}");
-        }
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(uri + "?immutable=1", flags).map_err(damaged)?;
-        let tables = names(&connection, "SELECT name FROM sqlite_master WHERE type = 'table'")?;
-        Ok(Self { connection, tables, progress: progress.clone() })
+        let uri = format!("file:{escaped}?immutable=1");
+        let tables = names(&connect(&uri)?, "SELECT name FROM sqlite_master WHERE type = 'table'")?;
+        Ok(Self { uri, tables, progress: progress.clone() })
     }
 
     pub fn has(&self, table: &str) -> bool {
@@ -50,13 +47,14 @@ impl Database {
         if !self.has(table) {
             return Ok(());
         }
-        let present = names(&self.connection, &format!("SELECT name FROM pragma_table_info('{table}')"))?;
+        let connection = connect(&self.uri)?;
+        let present = names(&connection, &format!("SELECT name FROM pragma_table_info('{table}')"))?;
         let selected = columns.map(|aliases| {
             let found = aliases.split('|').find_map(|alias| present.iter().find(|name| plain(name) == plain(alias)));
             found.map_or("NULL".into(), |name| format!("\"{}\"", name.replace('"', "\"\"")))
         });
         let query = format!("SELECT {} FROM \"{table}\"", selected.join(", "));
-        let mut statement = self.connection.prepare(&query).map_err(damaged)?;
+        let mut statement = connection.prepare(&query).map_err(damaged)?;
         let mut rows = statement.query([]).map_err(damaged)?;
         while let Some(row) = rows.next().map_err(damaged)? {
             self.progress.check()?;
@@ -64,6 +62,11 @@ impl Database {
         }
         Ok(())
     }
+}
+
+fn connect(uri: &str) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    Connection::open_with_flags(uri, flags).map_err(damaged)
 }
 
 /// SQLite reads the missing end of a last page as zeros, so the length is checked against the header's.
@@ -92,6 +95,11 @@ pub struct Cell<'a>(ValueRef<'a>);
 impl<'a> Cell<'a> {
     pub fn text(self) -> Option<&'a str> {
         self.0.as_str().ok()
+    }
+
+    /// Text that may have bytes that are not UTF-8.
+    pub fn name(self) -> Option<Cow<'a, str>> {
+        self.0.as_bytes().ok().map(String::from_utf8_lossy)
     }
 
     pub fn integer(self) -> Option<i64> {

@@ -85,9 +85,9 @@ impl Table {
         self.header.column(aliases)
     }
 
-    /// The next row that is not blank.
+    /// The next row that is neither blank nor a sum that someone has added.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
-        while self.advance()? && self.record.iter().all(|record| record.as_slice().trim_ascii().is_empty()) {}
+        while self.advance()? && self.record.as_ref().is_some_and(is_filler) {}
         let Some(record) = &self.record else { return Ok(None) };
         let (width, input) = (self.header.names.len(), self.input().get_ref());
         let is_unended = self.rows.position().byte() == input.offset && !b"\r\n".contains(&input.last_byte);
@@ -113,6 +113,11 @@ impl Table {
         self.record = found.then(|| StringRecord::from_byte_record_lossy(bytes));
         if self.input().limit() == 0 { Err(input::too_large(start)) } else { Ok(found) }
     }
+}
+
+fn is_filler(record: &StringRecord) -> bool {
+    let first = record.iter().map(str::trim_ascii).find(|cell| !cell.is_empty());
+    first.is_none_or(|first| ["total", "合计", "总计"].iter().any(|word| first.eq_ignore_ascii_case(word)))
 }
 
 /// Every reader gives `None` for an empty or `N/A` cell, and an error for one that is not of its type.
@@ -141,7 +146,8 @@ impl<'a> Row<'a> {
     }
 
     pub fn line(&self) -> Value {
-        Value::Id(self.record.position().map_or(0, |position| position.line() as i64))
+        // The reader has not yet counted the line before if that ends in a carriage return.
+        Value::Id(self.record.position().map_or(0, |position| position.line().max(position.record() + 1) as i64))
     }
 
     /// The error for a cell that must have a value and has none.
@@ -149,7 +155,7 @@ impl<'a> Row<'a> {
         self.about("read-cell-missing", column)
     }
 
-    fn about(&self, key: &'static str, column: Column) -> Message {
+    pub fn about(&self, key: &'static str, column: Column) -> Message {
         let name = column.map(|column| Value::text(&self.header.names[column]));
         Message::new(key).with("line", self.line()).with("column", name)
     }

@@ -42,11 +42,30 @@ fn no_entry_lands_outside_the_temporary_folder() {
 fn an_archive_that_is_cut_off_or_expands_too_far_is_refused() {
     let archive = zip(&[("t.json", kineto(KINETO).as_bytes())]);
     assert_eq!(failure(read("a.zip", &archive[..archive.len() / 2])).0, "read-archive-failed");
-    for (size, key) in [(1 << 40, "read-archive-too-large"), (4096, "read-cut-off")] {
+    for (size, key) in [(1 << 40, "read-expands-too-far"), (4096, "read-cut-off")] {
         let mut header = tar::Header::new_gnu();
         header.set_path("t.json").unwrap();
         header.set_size(size);
         header.set_cksum();
         assert_eq!(failure(read("a.tgz", gzip(header.as_bytes()))).0, key);
     }
+}
+
+#[test]
+fn a_workbook_and_an_archive_of_archives_are_told_apart() {
+    assert_eq!(failure(read("kernel_details.xlsx", zip(&[("xl/workbook.xml", b"")]))).0, "read-workbook");
+    assert_eq!(failure(read("all.zip", zip(&[("node0.zip", &zip(&[]))]))).0, "read-archive-in-archive");
+}
+
+#[test]
+fn raw_data_in_an_archive_is_recognised() {
+    assert_eq!(failure(read("a.zip", zip(&[("h_ascend_pt/FRAMEWORK/torch.op_range", b"x")]))).0, "read-raw-data");
+}
+
+#[test]
+fn gzip_that_expands_too_far_is_refused() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    encoder.write_all(format!(r#"{{"name": "{}"}}, "#, "a".repeat(1 << 20)).as_bytes()).unwrap();
+    let bomb = [gzip(r#"{"schemaVersion": 1, "traceEvents": ["#), encoder.finish().unwrap().repeat(1000)].concat();
+    assert_eq!(failure(read("t.json.gz", bomb)).0, "read-expands-too-far");
 }

@@ -112,8 +112,18 @@ fn an_msprof_export_is_its_newest_slices_with_each_device_apart() {
 fn mindspore_operators_need_no_category() {
     let folder = Folder::new();
     let name = r#"{"ph": "M", "name": "process_name", "pid": 9, "args": {"name": "MindSpore"}}"#;
-    let events = format!("{}\n{name}", ASCEND.replace(r#", "cat": "cpu_op""#, ""));
+    let events =
+        format!("{}\n{name}", ASCEND.replace("cpu_op", "").replace("ProfilerStep", "Python::Observed::ProfilerStep"));
     folder.write("host_1_20250101000000000_ascend_ms/ASCEND_PROFILER_OUTPUT/trace_view.json", array(&events));
     let capture = open(folder.path()).unwrap();
     assert_eq!((texts(&capture.operators.name), capture.markers[0].number), (vec!["aten::mm", "c10d::allreduce_"], 2));
+}
+
+#[test]
+fn memory_tables_of_another_capture_are_left_out() {
+    let folder = Folder::new();
+    write_ascend(&folder, "r", 0);
+    folder.write("r/ASCEND_PROFILER_OUTPUT/operator_memory.csv", BLOCKS.replace("1736408", "1736409"));
+    let capture = open(folder.path()).unwrap();
+    assert_eq!((capture.memory, notices(&capture.notices)), (Memory::default(), vec![("read-memory-elsewhere", 1)]));
 }

@@ -11,7 +11,7 @@ PRAGMA journal_mode = WAL;
 CREATE TABLE STRING_IDS(id, value);
 INSERT INTO STRING_IDS VALUES (1, 'ProfilerStep#4'), (2, 'aten::mm'), (3, 'aten::relu'), (4, 'ReluBackward0'), (5, 'Enqueue'),
   (6, 'Dequeue'), (7, 'launch'), (8, 'MatMul7'), (9, 'MatMulV2'), (10, 'MEMCPY_ASYNC'), (11, 'float;int'), (12, '2,3;4'),
-  (13, 'hcom_allGather__1_0_1'), (14, 'PTA'), (15, 'GE'), (16, 'EVENT_WAIT'), (17, 'a.py(1): f');
+  (13, 'hcom_allGather__1_0_1'), (14, 'PTA'), (15, 'GE'), (16, 'EVENT_WAIT'), (17, 'a.py(1): f'), (18, 'Notify_Wait');
 CREATE TABLE RANK_DEVICE_MAP(rankId, deviceId);
 INSERT INTO RANK_DEVICE_MAP VALUES (6, 2);
 CREATE TABLE PYTORCH_API(startNs, endNs, globalTid, connectionId, name, sequenceNumber, fwdThreadId, inputShapes, inputDtypes, callchainId, type);
@@ -31,6 +31,8 @@ CREATE TABLE COMPUTE_TASK_INFO(globalTaskId, name, opType, blockNum);
 INSERT INTO COMPUTE_TASK_INFO VALUES (0, 8, 9, 24);
 CREATE TABLE COMMUNICATION_OP(opName, startNs, endNs, connectionId);
 INSERT INTO COMMUNICATION_OP VALUES (13, 200, 300, 52);
+CREATE TABLE COMMUNICATION_TASK_INFO(globalTaskId, taskType, planeId);
+INSERT INTO COMMUNICATION_TASK_INFO VALUES (2, 18, 3);
 CREATE TABLE MEMORY_RECORD(component, time_stamp, total_allocated, total_reserved, device_id);
 INSERT INTO MEMORY_RECORD VALUES (14, 11, 600, 1000, 2), (15, 44, 64, 128, 2);
 CREATE TABLE OP_MEMORY(name, size, allocationTime, releaseTime, streamPtr, deviceId);
@@ -49,7 +51,10 @@ fn a_database_fills_the_model_and_its_folder_stays_as_it_was() {
     let run = only_run(&write(&folder, "renamed #1.bin", PROFILE)).unwrap();
     let capture = load(&run.ranks[0].captures[0]).unwrap();
     assert_eq!((run.ranks[0].id, capture.devices(), folder.path().read_dir().unwrap().count()), (6, vec![2], 1));
-    let Capture { operators, tasks, markers, memory, .. } = capture;
+    let Capture { operators, tasks, markers, memory, streams, overlays, .. } = capture;
+    let labels: Vec<Name> = streams.iter().map(|stream| stream.label).collect();
+    assert_eq!(texts(&labels), ["Stream 2", "Stream 4", "Group 0 Communication", "Plane 3"]);
+    assert_eq!((overlays.name[1].as_str(), overlays.stream[1].index()), ("Notify_Wait", 3));
     assert_eq!(
         (markers[0].number, text(operators.shapes[0]), text(operators.dtypes[0])),
         (4, Some("2,3;4"), Some("float;int"))

@@ -63,6 +63,12 @@ fn kernels_without_a_time_are_counted_as_lost() {
 }
 
 #[test]
+fn a_launch_without_a_time_owns_nothing() {
+    let capture = with(r#""ts": 5000000012, "dur": 3"#, br#""ts": 0, "dur": 0"#).unwrap();
+    assert_eq!((capture.tasks.launch[0], notices(&capture.notices)), (None, vec![("read-lost-events", 1)]));
+}
+
+#[test]
 fn an_operator_that_never_ended_has_no_duration() {
     for end in [
         r#""dur": -5000000050, "args": {"#,

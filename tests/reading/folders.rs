@@ -187,3 +187,14 @@ fn links_neither_loop_nor_count_twice() {
     }
     assert_eq!(shape(&only_run(&folder.path().join("job")).unwrap()), [(0, 1), (1, 1)]);
 }
+
+#[test]
+fn a_file_of_totals_or_settings_opens_its_capture() {
+    let folder = Folder::new();
+    write_ascend(&folder, "r", 0);
+    let totals = folder.write("r/ASCEND_PROFILER_OUTPUT/op_statistic.csv", "OP Type,Count\nAdd,1\n");
+    for path in [totals, folder.path().join("r/profiler_info_0.json")] {
+        assert_eq!(open(&path).unwrap(), open(folder.path()).unwrap());
+        assert_eq!(notices(&only_run(&path).unwrap().notices), [("read-opened-capture", 1)]);
+    }
+}

@@ -2,7 +2,10 @@
 
 mod archives;
 mod ascend;
+mod command;
 mod databases;
+#[path = "../demo/exported.rs"]
+mod exported;
 mod faults;
 mod folders;
 mod kineto;

@@ -8,7 +8,7 @@ use twintrace::read::{load_in_chunks, step_rows};
 
 use crate::support::*;
 
-fn path(name: &str) -> PathBuf {
+pub fn path(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("TWINTRACE_TRACES").expect("TWINTRACE_TRACES")).join(name)
 }
 

@@ -63,3 +63,31 @@ fn beside_a_timeline_rounded_kernels_still_describe_it_and_rounded_memory_is_unk
     assert!(capture.memory.allocations.is_empty());
     assert_eq!(notices(&capture.notices), [("read-times-rounded", 1)]);
 }
+
+#[test]
+fn lines_are_counted_alike_with_every_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let error = read("k.csv", KERNELS.replace("18.0", "?").replace('\n', ending)).unwrap_err();
+        assert_eq!(cause(&error).value("line").unwrap().number(), Some(4.0));
+    }
+}
+
+#[test]
+fn a_row_of_sums_is_not_data() {
+    assert_eq!(read("s.csv", format!("{STEPS}Total,10.5,18,0,10.833\n")).unwrap(), read("s.csv", STEPS).unwrap());
+    let modules = read("m.csv", "Component,Total Reserved(MB)\nHCCL,1\nGE,2\n合计,3\n").unwrap().memory.modules;
+    assert_eq!(modules.len(), 2);
+}
+
+#[test]
+fn step_rows_that_cannot_be_told_apart_are_refused() {
+    let cluster = "Step,Type,Index,Computing,Communication(Not Overlapped),Free\n,rank,0,1,2,3\n,rank,1,4,5,6\n";
+    for (table, key) in [
+        (format!("{STEPS},10.5,18,0,10.833\n"), "read-cell-missing"),
+        (cluster.replace("Type", "Kind"), "read-step-repeated"),
+        (cluster.replace("rank,0", "rank.,0"), "read-neither-rank-nor-stage"),
+        (cluster.lines().next().unwrap().to_owned(), "read-no-rows"),
+    ] {
+        assert_eq!(failure(read("s.csv", table)).0, key);
+    }
+}

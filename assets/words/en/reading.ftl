@@ -6,6 +6,9 @@ read-raw-data = { $count ->
        *[other] { $count } captures hold raw data that was never parsed. Parse each on a machine with CANN, like this: { $command }
     }
 read-open-the-archive = The folder holds an archive but no profiler output. Open the archive itself: { $archive }
+read-archive-in-archive = The archive holds another archive, { $archive }. Unpack the outer one and open what is inside.
+read-workbook = This is a workbook. Save the sheet as CSV, or use the file as the profiler wrote it.
+read-opened-capture = { $name } has no timed events, so the capture that it belongs to was opened.
 read-left-out = Left out { $cause }
 read-displaced = Left out { $path }: its folder has a file of the same kind under the profiler's own name. Open it alone to read it.
 read-totals-only = This file has no timeline to compare. Open its folder, or the kernel_details.csv or trace_view.json beside it.
@@ -26,6 +29,9 @@ read-database-damaged = The database cannot be read ({ $cause }). Copy or export
 read-columns-missing = No header row has all of these columns: { $columns }. Use the file as the profiler wrote it.
 read-not-a-number = Line { $line }: "{ $value }" in the column { $column } is not a plain number. Write it with a decimal point and no digit grouping, or use the file as the profiler wrote it.
 read-cell-missing = Line { $line } has no value in the column { $column }. Remove the line, or use the file as the profiler wrote it.
+read-neither-rank-nor-stage = Line { $line } has neither "rank" nor "stage" in the column { $column }. Use the file as the profiler wrote it.
+read-step-repeated = Line { $line } repeats a step, or a column that tells steps and ranks apart is missing. Use the file as the profiler wrote it.
+read-no-rows = The table has no row with a kernel, a step or memory of the framework. Use the file as the profiler wrote it.
 read-row-too-wide = Line { $line } has more cells than the header. Use the file as the profiler wrote it.
 read-times-rounded = A spreadsheet has rounded the timestamps, so the order of events is lost. Use the file as the profiler wrote it.
 
@@ -34,7 +40,7 @@ read-times-rounded = A spreadsheet has rounded the timestamps, so the order of e
 read-value-too-large = The event or row at byte { $byte } is larger than the limit of { $limit }.
 read-too-many-events = The capture has more events than the limit of { $limit }. Profile fewer steps.
 read-too-many-files = There are more files here than the limit of { $limit }. Open the folder of one run.
-read-archive-too-large = The archive unpacks to more than { $limit }, the limit for its size. Unpack it yourself and open the folder.
+read-expands-too-far = The file unpacks to more than { $limit } times its size, which is the limit. Unpack it yourself and open the result.
 
 ## Repaired or lost
 
@@ -60,3 +66,4 @@ read-kernels-not-in-timeline = { $count ->
        *[other] { $count } rows of the kernel table are not in the timeline and are left out. Check that both files are from one capture.
     }
 read-timed-ranges = This trace predates Kineto and times operators on the GPU, not kernels. Only the innermost operators count as device work.
+read-memory-elsewhere = The memory tables cover another time than the rest of the capture and are left out. Check that all files are from one capture.

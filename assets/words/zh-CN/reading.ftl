@@ -3,6 +3,9 @@
 read-nothing-found = 此处没有找到性能数据。Twintrace 可读取 PyTorch trace（*.json、*.json.gz）、昇腾目录（*_ascend_pt、*_ascend_ms、PROF_*、cluster_analysis_output）及其中的 trace_view.json、kernel_details.csv、其他表格和数据库，以及它们的 zip 或 tar.gz 压缩包。
 read-raw-data = 有 { $count } 份采集只含未解析的原始数据。请在装有 CANN 的机器上逐一解析，例如：{ $command }
 read-open-the-archive = 该目录中只有压缩包，没有性能数据。请直接打开压缩包：{ $archive }
+read-archive-in-archive = 该压缩包内还有一个压缩包 { $archive }。请先解压外层，再打开其中的内容。
+read-workbook = 这是一个工作簿。请将工作表另存为 CSV，或使用 profiler 导出的原始文件。
+read-opened-capture = { $name } 不含带时间的事件，已改为打开它所属的采集。
 read-left-out = 已略过 { $cause }
 read-displaced = 已略过 { $path }：同一目录中已有使用 profiler 原始文件名的同类文件。如需读取，请单独打开它。
 read-totals-only = 该文件没有可供比较的时间线。请打开它所在的目录，或同目录下的 kernel_details.csv 或 trace_view.json。
@@ -23,6 +26,9 @@ read-database-damaged = 无法读取数据库（{ $cause }）。请重新拷贝�
 read-columns-missing = 找不到包含以下所有列的表头：{ $columns }。请使用 profiler 导出的原始文件。
 read-not-a-number = 第 { $line } 行：{ $column } 列中的“{ $value }”不是普通数字。请使用小数点且不加千位分隔符，或使用 profiler 导出的原始文件。
 read-cell-missing = 第 { $line } 行的 { $column } 列没有值。请删除该行，或使用 profiler 导出的原始文件。
+read-neither-rank-nor-stage = 第 { $line } 行的 { $column } 列既不是 rank 也不是 stage。请使用 profiler 导出的原始文件。
+read-step-repeated = 第 { $line } 行的 step 与前面重复，或缺少区分 step 与 rank 的列。请使用 profiler 导出的原始文件。
+read-no-rows = 表格中没有任何 kernel、step 或框架内存的数据行。请使用 profiler 导出的原始文件。
 read-row-too-wide = 第 { $line } 行的单元格比表头多。请使用 profiler 导出的原始文件。
 read-times-rounded = 时间戳已被表格软件舍入，事件的先后顺序已丢失。请使用 profiler 导出的原始文件。
 
@@ -31,7 +37,7 @@ read-times-rounded = 时间戳已被表格软件舍入，事件的先后顺序�
 read-value-too-large = 第 { $byte } 字节处的事件或行超过了 { $limit } 的上限。
 read-too-many-events = 采集中的事件数超过了 { $limit } 的上限。请减少采集的 step 数。
 read-too-many-files = 此处的文件数超过了 { $limit } 的上限。请打开单次运行的目录。
-read-archive-too-large = 压缩包解压后超过 { $limit }，即该大小的压缩包的上限。请自行解压后打开目录。
+read-expands-too-far = 文件解压后超过自身大小的 { $limit } 倍，已达上限。请自行解压后再打开。
 
 ## 已修复或已丢失
 
@@ -42,3 +48,4 @@ read-lost-tasks = 有 { $count } 个 device 任务没有有效时间，未计入
 read-lost-events = 有 { $count } 个事件没有有效时间，未计入。
 read-kernels-not-in-timeline = kernel 表中有 { $count } 行不在时间线中，未计入。请确认两个文件来自同一次采集。
 read-timed-ranges = 该 trace 早于 Kineto，记录的是算子而非 kernel 在 GPU 上的耗时。只有最内层的算子计为 device 工作。
+read-memory-elsewhere = 内存表的时间范围与采集的其余部分不符，未计入。请确认所有文件来自同一次采集。

@@ -82,12 +82,11 @@ impl KernelTable {
         while let Some(row) = table.next_row()? {
             let text = |column| row.text(column).map(|text| Name::from(&text));
             let list = |column| row.text(column).map(|list| Name::from(&rules::tensor_list(&list)));
-            let (Some(name), Some(start), Some(duration)) =
-                (text(name), clock.read(&row, start)?, row.nanos(duration)?)
-            else {
+            let (Some(start), Some(duration)) = (clock.read(&row, start)?, row.nanos(duration)?) else {
                 self.untimed += 1;
                 continue;
             };
+            let name = text(name).ok_or_else(|| row.missing(name))?;
             let detail = details.share(TaskDetail {
                 op_type: text(op_type),
                 core: text(core),

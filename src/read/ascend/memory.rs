@@ -9,6 +9,9 @@ use crate::read::draft::Draft;
 /// Marks the workspace that CANN allocates for a kernel, outside the framework's allocator.
 pub const WORKSPACE: &str = "cann::";
 
+/// How far outside the other events memory may still have been recorded with them.
+const NEAR: Nanos = 60 * SECOND;
+
 /// An allocation or a release, with the allocator's totals just after it.
 #[derive(Clone, Copy)]
 pub struct Change {
@@ -65,6 +68,10 @@ impl MemoryTables {
             capture.notices.push(Message::new("read-left-out").with("cause", cause));
             return Ok(());
         }
+        if self.is_from_another_time(capture) {
+            capture.notices.push(Message::new("read-memory-elsewhere"));
+            return Ok(());
+        }
         if self.blocks.is_empty() && self.levels.is_none() {
             return Ok(());
         }
@@ -76,6 +83,17 @@ impl MemoryTables {
         capture.memory.levels = levels;
         name_the_only_device(draft);
         Ok(())
+    }
+
+    /// Such allocations would fall into no step, and pass for none at all.
+    fn is_from_another_time(&self, capture: &Capture) -> bool {
+        let starts = capture.operators.span.iter().chain(&capture.tasks.span).map(|span| span.start);
+        let Some(near) = starts.map(|at| Span::new(at - NEAR, at + NEAR)).reduce(Span::hull) else { return false };
+        let all_miss = |times: &mut dyn ExactSizeIterator<Item = Nanos>| {
+            times.len() > 0 && times.filter(|&at| near.contains(at)).count() == 0
+        };
+        all_miss(&mut self.blocks.iter().map(|block| block.allocation.at))
+            || self.levels.as_ref().is_some_and(|levels| all_miss(&mut levels.at.iter().copied()))
     }
 }
 

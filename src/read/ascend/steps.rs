@@ -1,6 +1,6 @@
 //! Huawei's step figures: one rank's or a cluster's, as CSV or in a database.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::model::{Nanos, Progress, RankId, Result, StepRow, UNMARKED_STEP};
@@ -42,16 +42,16 @@ fn read_table(path: &Path, is_cluster: bool) -> Result<Steps> {
     let mut table = Table::open(path, if is_cluster { &CLUSTER } else { &REQUIRED }, &Progress::default())?;
     let [compute, exposed, free, kind, index] = CLUSTER.map(|aliases| table.column(aliases));
     let [step, overlapped, device] = ["Step", "Overlapped", "Device_id"].map(|name| table.column(&[name]));
-    let mut steps = Steps::default();
+    let (mut steps, mut seen) = (Steps::default(), BTreeSet::new());
     while let Some(row) = table.next_row()? {
-        // The other rows are maxima over a pipeline stage.
-        if is_cluster && !row.text(kind).is_some_and(|kind| kind.eq_ignore_ascii_case("rank")) {
-            continue;
-        }
-        let rank = if is_cluster {
-            Some(row.integer(index)?.and_then(|rank| RankId::try_from(rank).ok()).ok_or_else(|| row.missing(index))?)
-        } else {
-            None
+        let rank = match row.text(kind).map(|kind| kind.to_ascii_lowercase()).as_deref() {
+            _ if !is_cluster => None,
+            // These are maxima over a pipeline stage.
+            Some("stage") => continue,
+            Some("rank") => Some(
+                row.integer(index)?.and_then(|rank| RankId::try_from(rank).ok()).ok_or_else(|| row.missing(index))?,
+            ),
+            _ => return Err(row.about("read-neither-rank-nor-stage", kind)),
         };
         let time = |column| row.nanos(column)?.ok_or_else(|| row.missing(column));
         let figures = StepRow {
@@ -61,7 +61,14 @@ fn read_table(path: &Path, is_cluster: bool) -> Result<Steps> {
             overlapped_comm: row.nanos(overlapped)?,
             free: time(free)?,
         };
-        steps.0.entry(rank).or_default().push((row.integer(device)?, figures));
+        let (rows, device) = (steps.0.entry(rank).or_default(), row.integer(device)?);
+        if rows.first().is_some_and(|(_, first)| (first.number == UNMARKED_STEP) != (figures.number == UNMARKED_STEP)) {
+            return Err(row.missing(step));
+        }
+        if !seen.insert((rank, device, figures.number)) {
+            return Err(row.about("read-step-repeated", step));
+        }
+        rows.push((device, figures));
     }
     Ok(steps)
 }

@@ -26,8 +26,11 @@ fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
     // `.` and `..` say nothing of where they are.
     let opened = if path.file_name().is_some() { std::path::absolute(path)? } else { path.canonicalize()? };
     let unpacked = archive::unpack(&opened, progress)?.map(Arc::new);
-    let root: PathBuf =
-        unpacked.as_ref().map_or(opened.clone(), |folder| folder.path().join(file_name(&opened).as_ref()));
+    let around = recognise::capture_around(&opened);
+    let root = match &unpacked {
+        Some(folder) => folder.path().join(file_name(&opened).as_ref()),
+        None => around.unwrap_or(&opened).to_owned(),
+    };
     let walk::Found { files, raw_folders, mut notices, archive } = walk::walk(&root, progress)?;
     let (captures, cluster_files) = captures::gather(files, &raw_folders, &mut notices);
     let unparsed =
@@ -40,12 +43,15 @@ fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
     let raw_notice = shown_folder.map(|folder| needs_parsing(folder, unparsed.len()));
     let mut runs = jobs::runs(&root, captures, cluster_files, &mut notices);
     if runs.is_empty() {
-        let in_archive =
-            archive.map(|archive| Message::new("read-open-the-archive").with("archive", archive.as_path()));
+        let in_archive = archive.map(|archive| {
+            let key = if unpacked.is_some() { "read-archive-in-archive" } else { "read-open-the-archive" };
+            Message::new(key).with("archive", archive.strip_prefix(&root).unwrap_or(&archive))
+        });
         let reason = raw_notice.or(in_archive).or_else(|| notices.into_iter().next());
         return Err(reason.unwrap_or_else(|| Message::new("read-nothing-found")));
     }
     notices.extend(raw_notice);
+    notices.extend(around.map(|_| Message::new("read-opened-capture").with("name", Value::text(file_name(path)))));
     for run in &mut runs {
         (run.path, run.notices, run.unpacked) = (path.to_owned(), notices.clone(), unpacked.clone());
     }

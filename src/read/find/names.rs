@@ -8,8 +8,9 @@ use regex::Regex;
 
 use crate::model::RankId;
 
+pub const FRAMEWORK_OUTPUT: &str = "ASCEND_PROFILER_OUTPUT";
 /// The folders that Huawei's tools write their results into, inside a capture's folder.
-const OUTPUT_FOLDERS: [&str; 2] = ["ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output"];
+const OUTPUT_FOLDERS: [&str; 2] = [FRAMEWORK_OUTPUT, "mindstudio_profiler_output"];
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")

@@ -92,15 +92,28 @@ pub fn has_profilers_name(path: &Path) -> bool {
     kind_by_name(path).is_some()
 }
 
+/// Whether the name leaves it open that the file is one that we read.
+pub fn may_be_of_use(path: &Path) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let is_data = name.ends_with(".gz") || matches!(extension(&name), "json" | "csv" | "tsv" | "db" | "sqlite");
+    is_data && kind_by_name(path) != Some(None)
+}
+
+/// The folder of the capture that a file lies in, if the file holds only settings or totals.
+pub fn capture_around(path: &Path) -> Option<&Path> {
+    let folder = names::parent(path);
+    let has_no_times = matches!(kind_by_name(path)?, None | Some(ProfilerInfo | ProfilerMetadata));
+    let is_in_capture = names::capture_folder(folder) != folder || folder.join(names::FRAMEWORK_OUTPUT).is_dir();
+    (has_no_times && is_in_capture && path.is_file()).then_some(folder)
+}
+
 /// A file that the user `picked` may have any extension, and the reason is given if it is of no use.
 pub fn recognise(path: &Path, picked: bool) -> Result<Option<Recognised>> {
-    let name = file_name(path).to_ascii_lowercase();
-    let (extension, named) = (extension(&name), kind_by_name(path));
-    let is_trace = name.contains(".trace.json");
-    let may_be_ours = name.ends_with(".gz") || matches!(extension, "json" | "csv" | "tsv" | "db" | "sqlite");
-    if !picked && (named == Some(None) || !may_be_ours) {
+    if !picked && !may_be_of_use(path) {
         return Ok(None);
     }
+    let named = kind_by_name(path);
+    let is_trace = file_name(path).to_ascii_lowercase().contains(".trace.json");
     if input::size(path) == 0 {
         return if picked || named.is_some() || is_trace { Err(Message::new("read-file-empty")) } else { Ok(None) };
     }

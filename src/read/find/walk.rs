@@ -117,7 +117,7 @@ fn raw_data_owner(folder: &Path) -> Option<&Path> {
 pub fn framework_folder(folder: &Path) -> Option<&Path> {
     let above = Some(parent(folder)).filter(|_| is_cann_folder(folder))?;
     let is_named = ["_ascend_pt", "_ascend_ms"].iter().any(|ending| file_name(above).ends_with(ending));
-    (is_named || above.join("FRAMEWORK").is_dir() || above.join("ASCEND_PROFILER_OUTPUT").is_dir()).then_some(above)
+    (is_named || above.join("FRAMEWORK").is_dir() || above.join(names::FRAMEWORK_OUTPUT).is_dir()).then_some(above)
 }
 
 fn holds_only_raw_data(folder: &Path) -> bool {

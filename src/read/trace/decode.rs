@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::event::{Event, Raw};
+use super::event::Event;
+use super::json::Raw;
 use super::lanes::{Label, LabelKind, LaneKey, Registry, SeriesKey};
 use super::memory::MemoryEvent;
 use super::rows::{Rows, Slice};

@@ -3,7 +3,8 @@
 use serde_json::Value as Json;
 
 use super::decode::Decoder;
-use super::event::{Cursor, Event, Stop};
+use super::event::Event;
+use super::json::{Cursor, Stop};
 use super::lanes::Registry;
 use super::repair::{Repair, repair};
 use super::rows::Rows;

@@ -2,7 +2,7 @@
 
 use super::rows::Rows;
 use crate::model::*;
-use crate::read::draft::{Draft, retain_tasks};
+use crate::read::draft::Draft;
 use crate::read::settings;
 
 pub fn link_launches(draft: &mut Draft, rows: &mut Rows) {
@@ -16,17 +16,20 @@ pub fn link_launches(draft: &mut Draft, rows: &mut Rows) {
     draft.capture.tasks.launch = std::mem::take(&mut rows.correlations).into_iter().map(|id| find(id?)).collect();
 }
 
-/// The GPU tracer writes a time of zero for a task whose record it lost.
+/// The tracer writes a time of zero for an event whose record it lost.
 pub fn drop_zero_times(draft: &mut Draft) {
     let Capture { tasks, overlays, operators, calls, .. } = &mut draft.capture;
     let starts = [&operators.span, &calls.span, &tasks.span].into_iter().flatten().map(|span| span.start);
-    if starts.filter(|&start| start > 0).min() > Some(60 * SECOND) {
-        draft.lost_tasks += retain_tasks(tasks, |span| span.start > 0);
-        if overlays.span.iter().any(|span| span.start <= 0) {
-            let row = |id| Overlay { name: overlays.name[id], stream: overlays.stream[id], span: overlays.span[id] };
-            *overlays = overlays.ids().map(row).filter(|overlay| overlay.span.start > 0).collect();
-        }
+    if starts.filter(|&start| start > 0).min() <= Some(60 * SECOND) {
+        return;
     }
+    let mut spans = operators.span.iter();
+    draft.operator_order.retain(|_| spans.next().is_some_and(|span| span.start > 0));
+    draft.lost_events += operators.retain(|operators, id| operators.span[id].start > 0);
+    draft.lost_events += calls.retain(|calls, id| calls.span[id].start > 0);
+    draft.lost_tasks += tasks.retain(|tasks, id| tasks.span[id].start > 0);
+    overlays.retain(|overlays, id| overlays.span[id].start > 0);
+    tasks.launch.iter_mut().for_each(|launch| _ = launch.take_if(|launch| launch.at <= 0));
 }
 
 pub fn infer_settings(capture: &mut Capture) {

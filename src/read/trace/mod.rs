@@ -6,6 +6,7 @@ mod decode;
 mod document;
 mod event;
 mod flows;
+mod json;
 mod kineto;
 mod lanes;
 mod memory;

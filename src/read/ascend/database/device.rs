@@ -1,28 +1,58 @@
-//! The database's kernels, collectives and counters.
+//! The database's device tasks and collectives.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strings;
 use super::host::{Launches, span};
+use super::kernels::{Kernels, SubTask};
 use crate::model::*;
 use crate::read::draft::{Details, Draft, Id, Numbering, StreamKey};
 use crate::read::rules;
 use crate::read::sqlite::Database;
 
-/// A table of samples: its name, the column that tells its series apart, the value, the source and the unit.
-const COUNTERS: [[&str; 5]; 3] = [
-    ["AICORE_FREQ", "", "freq", "AI Core Freq", "MHz"],
-    ["NPU_MEM", "type", "hbm", "NPU MEM", "HBM (B)"],
-    ["HBM", "type", "bandwidth", "HBM", "(B/s)"],
-];
+/// Each group has a lane for its collectives, followed by its planes.
+#[derive(Default)]
+struct Lanes {
+    streams: Vec<StreamKey>,
+    known: FxHashMap<(Device, Lane), StreamId>,
+    groups: Numbering<Option<i64>>,
+}
 
-pub fn read(database: &Database, strings: &Strings, launches: &Launches, draft: &mut Draft) -> Result<()> {
-    let kernels = read_kernels(database, strings)?;
-    let metric_rows = read_metrics(database, strings, &mut draft.capture.metrics)?;
-    let mut streams: Numbering<(Device, Id)> = Numbering::default();
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Lane {
+    Stream(i64),
+    Group(Option<i64>, Option<u16>),
+}
+
+impl Lanes {
+    fn id(&mut self, device: Device, lane: Lane) -> StreamId {
+        *self.known.entry((device, lane)).or_insert_with(|| {
+            self.streams.push(match lane {
+                Lane::Stream(id) => StreamKey::stream(device, Id::Number(id)),
+                Lane::Group(group, plane) => {
+                    let number = self.groups.number(group) as i64;
+                    let label = plane.map_or(format!("Group {number} Communication"), |plane| format!("Plane {plane}"));
+                    let place = (number << 20) + plane.map_or(0, |plane| i64::from(plane) + 1);
+                    StreamKey::communication(device, Id::Number(place), Name::from(&label))
+                }
+            });
+            StreamId::new(self.streams.len() - 1)
+        })
+    }
+}
+
+pub fn read(
+    database: &Database,
+    strings: &Strings,
+    launches: &Launches,
+    known: Kernels,
+    draft: &mut Draft,
+) -> Result<()> {
+    let Kernels { kernels, metric_rows, sub_tasks, metrics, counters } = known;
+    (draft.capture.metrics, draft.capture.counters) = (metrics, counters);
+    let mut lanes = Lanes::default();
     let mut devices: FxHashMap<i64, Device> = FxHashMap::default();
     let mut copying = FxHashSet::default();
     let no_detail = Arc::default();
@@ -36,7 +66,14 @@ pub fn read(database: &Database, strings: &Strings, launches: &Launches, draft: 
         };
         let device = device.integer().unwrap_or(0) as Device;
         devices.extend(connection.integer().map(|connection| (connection, device)));
-        let stream = StreamId::new(streams.number((device, Id::Number(stream.integer().unwrap_or(0)))));
+        let stream = lanes.id(device, Lane::Stream(stream.integer().unwrap_or(0)));
+        if let Some(&SubTask { name, group, plane }) = id.integer().and_then(|id| sub_tasks.get(&id)) {
+            draft.capture.overlays.push(Overlay {
+                name,
+                stream: lanes.id(device, Lane::Group(group, Some(plane))),
+                span,
+            });
+        }
         let kind =
             rules::ascend_task_kind(&name, kernel.is_some()).filter(|&kind| kind != TaskKind::Comm || !has_collectives);
         let mut launch = connection.integer().and_then(|connection| launches.get(&connection)).copied();
@@ -55,66 +92,9 @@ pub fn read(database: &Database, strings: &Strings, launches: &Launches, draft: 
         }
         Ok(())
     })?;
-    draft.streams = streams.keys.iter().map(|&(device, id)| StreamKey::stream(device, id)).collect();
-    read_collectives(database, strings, launches, &devices, draft)?;
-    read_counters(database, strings, &mut draft.capture.counters)
-}
-
-/// By global task id.
-fn read_kernels(database: &Database, strings: &Strings) -> Result<FxHashMap<i64, (Name, Arc<TaskDetail>)>> {
-    let (mut kernels, mut details) = (FxHashMap::default(), Details::default());
-    let columns = [
-        "globalTaskId",
-        "name",
-        "opType",
-        "taskType",
-        "inputShapes",
-        "inputDataTypes",
-        "outputShapes",
-        "blockDim|blockNum",
-    ];
-    database.rows(
-        "COMPUTE_TASK_INFO",
-        columns,
-        |[id, name, op_type, core, shapes, dtypes, output_shapes, blocks]| {
-            let detail = details.share(TaskDetail {
-                op_type: strings.get(op_type),
-                core: strings.get(core),
-                shapes: strings.list(shapes),
-                dtypes: strings.list(dtypes),
-                output_shapes: strings.list(output_shapes),
-                block: blocks.integer().filter(|&blocks| blocks > 0).map(|blocks| Name::from(&blocks.to_string())),
-                ..TaskDetail::default()
-            });
-            kernels.extend(id.integer().zip(strings.get(name).map(|name| (name, detail))));
-            Ok(())
-        },
-    )?;
-    Ok(kernels)
-}
-
-/// Fills `metrics` with the kernel table's names and units, and returns the row of each global task id.
-fn read_metrics(database: &Database, strings: &Strings, metrics: &mut Metrics) -> Result<FxHashMap<i64, u32>> {
-    let (mut tasks, mut names, mut cells) = (Numbering::default(), Numbering::default(), Vec::new());
-    database.rows("TASK_PMU_INFO", ["globalTaskId", "name", "value"], |[task, name, value]| {
-        if let (Some(task), Some(name), Some(value)) = (task.integer(), strings.get(name), value.float()) {
-            let value = if name.ends_with("_time") { value / MICROSECOND as f64 } else { value };
-            cells.push((tasks.number(task) as u32, names.number(name) as u32, value as f32));
-        }
-        Ok(())
-    })?;
-    let in_table = |name: &Name| match name.as_str() {
-        "aic_total_time" => "aicore_time(us)".into(),
-        "aiv_total_time" => "aiv_time(us)".into(),
-        name if name.ends_with("_time") => Name::from(&format!("{name}(us)")),
-        _ => *name,
-    };
-    metrics.names = names.keys.iter().map(in_table).collect();
-    metrics.values = vec![f32::NAN; tasks.keys.len() * names.keys.len()];
-    for (row, column, value) in cells {
-        metrics.values[row as usize * names.keys.len() + column as usize] = value;
-    }
-    Ok(tasks.keys.into_iter().zip(0..).collect())
+    read_collectives(database, strings, launches, &devices, &mut lanes, draft)?;
+    draft.streams = lanes.streams;
+    Ok(())
 }
 
 /// `devices` are by connection id, which a collective shares with its sub-tasks.
@@ -123,12 +103,12 @@ fn read_collectives(
     strings: &Strings,
     launches: &Launches,
     devices: &FxHashMap<i64, Device>,
+    lanes: &mut Lanes,
     draft: &mut Draft,
 ) -> Result<()> {
     let data_types = Strings::read(database, "ENUM_HCCL_DATA_TYPE", "name")?;
     let first_device = devices.values().copied().min().unwrap_or(0);
-    let (mut groups, mut details) = (Numbering::default(), Details::default());
-    let first_stream = draft.streams.len();
+    let mut details = Details::default();
     let columns =
         ["startNs", "endNs", "opName", "opType", "connectionId", "groupName", "count", "dataType", "deviceId"];
     database.rows(
@@ -141,7 +121,7 @@ fn read_collectives(
             };
             let connection = connection.integer();
             let device = device.integer().map(|device| device as Device).or_else(|| devices.get(&connection?).copied());
-            let stream = StreamId::new(first_stream + groups.number((device.unwrap_or(first_device), group.integer())));
+            let stream = lanes.id(device.unwrap_or(first_device), Lane::Group(group.integer(), None));
             let bytes = count
                 .integer()
                 .zip(data_types.get(data_type))
@@ -152,38 +132,5 @@ fn read_collectives(
             draft.add_slice(Some(TaskKind::Comm), Overlay { name, stream, span }, details.share(detail), launch);
             Ok(())
         },
-    )?;
-    draft.streams.extend(groups.keys.iter().zip(0..).map(|(&(device, _), number)| {
-        StreamKey::communication(device, Id::Number(number), Name::from(&format!("Group {number} Communication")))
-    }));
-    Ok(())
-}
-
-fn read_counters(database: &Database, strings: &Strings, counters: &mut Vec<Counter>) -> Result<()> {
-    for [table, series, value, source, unit] in COUNTERS {
-        let mut all: BTreeMap<_, Vec<(Nanos, f64)>> = BTreeMap::new();
-        database.rows(
-            table,
-            ["timestampNs", "deviceId", "hbmId", series, value],
-            |[at, device, part, series, value]| {
-                all.entry((device.integer(), part.integer(), strings.get(series)))
-                    .or_default()
-                    .extend(at.time().zip(value.float()));
-                Ok(())
-            },
-        )?;
-        let has_several_devices = all.keys().next().map(|key| key.0) != all.keys().next_back().map(|key| key.0);
-        for ((device, part, series), mut samples) in all.into_iter().filter(|(_, samples)| !samples.is_empty()) {
-            samples.sort_by_key(|(at, _)| *at);
-            let device = device.filter(|_| has_several_devices).map(|device| format!(" (NPU {device})"));
-            let part = part.map(|part| format!("{source} {part}/")).unwrap_or_default();
-            let name = Name::from(&format!("{part}{} {unit}", series.map_or(source, |series| series.as_str())));
-            counters.push(Counter {
-                source: Name::from(&format!("{source}{}", device.unwrap_or_default())),
-                name,
-                samples,
-            });
-        }
-    }
-    Ok(())
+    )
 }

@@ -86,7 +86,8 @@ pub fn span(start: Cell, end: Cell) -> Option<Span> {
 
 impl Host<'_> {
     fn read_framework(&mut self) -> Result<()> {
-        let (connections, stacks) = (self.read_connections()?, self.read_stacks()?);
+        let (connections, stacks) = rayon::join(|| self.read_connections(), || self.read_stacks());
+        let (connections, stacks) = (connections?, stacks?);
         #[rustfmt::skip]
         let columns = [
             "startNs", "endNs", "globalTid", "connectionId", "name", "type", "sequenceNumber", "fwdThreadId",

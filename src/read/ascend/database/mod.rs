@@ -2,9 +2,11 @@
 
 mod device;
 mod host;
+mod kernels;
 mod memory;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
@@ -22,11 +24,15 @@ pub fn read_database(path: &Path, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::new(Profiler::Ascend);
     draft.capture.has_timeline = true;
     draft.capture.settings = read_settings(&database)?;
-    let launches = host::read(&database, &strings, &mut draft)?;
-    progress.advance(third);
-    device::read(&database, &strings, &launches, &mut draft)?;
-    progress.advance(third);
-    memory::read(&database, &strings)?.add_to(&mut draft)?;
+    let (launches, (kernels, memory)) = rayon::join(
+        || host::read(&database, &strings, &mut draft).inspect(|_| progress.advance(third)),
+        || {
+            let kernels = || kernels::Kernels::read(&database, &strings).inspect(|_| progress.advance(third));
+            rayon::join(kernels, || memory::read(&database, &strings))
+        },
+    );
+    device::read(&database, &strings, &launches?, kernels?, &mut draft)?;
+    memory?.add_to(&mut draft)?;
     progress.advance(third);
     Ok(draft)
 }
@@ -57,25 +63,27 @@ fn read_settings(database: &Database) -> Result<Settings> {
     Ok(settings::from_members(&members).0)
 }
 
-/// A table of texts by id.
-struct Strings(FxHashMap<i64, Name>);
+/// A table of texts by id, each with its form as a list once that has been asked for.
+struct Strings(FxHashMap<i64, (Name, OnceLock<Name>)>);
 
 impl Strings {
     fn read(database: &Database, table: &str, column: &str) -> Result<Self> {
         let mut texts = FxHashMap::default();
         database.rows(table, ["id", column], |[id, text]| {
-            texts.extend(id.integer().zip(text.text().filter(|text| !matches!(*text, "" | "N/A")).map(Name::from)));
+            let text = text.name().filter(|text| !matches!(&**text, "" | "N/A"));
+            texts.extend(id.integer().zip(text.map(|text| (Name::from(&text), OnceLock::new()))));
             Ok(())
         })?;
         Ok(Self(texts))
     }
 
     fn get(&self, id: Cell) -> Option<Name> {
-        self.0.get(&id.integer()?).copied()
+        self.0.get(&id.integer()?).map(|(text, _)| *text)
     }
 
     /// Shapes or types, in the model's form.
     fn list(&self, id: Cell) -> Option<Name> {
-        self.get(id).map(|list| Name::from(&rules::tensor_list(&list)))
+        let (text, list) = self.0.get(&id.integer()?)?;
+        Some(*list.get_or_init(|| Name::from(&rules::tensor_list(text))))
     }
 }
