@@ -41,6 +41,11 @@ impl Table {
     pub fn column(&self, key: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.key == key)
     }
+
+    /// Blank where the table has no such column.
+    pub fn cell(&self, key: &str, row: usize) -> Value {
+        self.column(key).map_or(Value::Blank, |column| column.cell(row))
+    }
 }
 
 /// Typed rows, and the table that shows them.

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 
+pub use super::selection::Selection;
 use crate::analysis::StepRef;
+use crate::compare::job::JobComparison;
 use crate::compare::table::Table;
-use crate::model::{Device, Name, Nanos, RankId, Side, TaskId};
+use crate::compare::{Comparison, Corrections, Link, Report};
+use crate::model::{Device, Name, Progress, RankId, Side};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum PageId {
@@ -59,22 +62,10 @@ pub trait Page {
     fn table(&self, view: &View) -> Option<Arc<Table>>;
 }
 
-/// The one thing that every page highlights.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Selection {
-    #[default]
-    Nothing,
-    /// A row of the aligned tree.
-    Call(usize),
-    /// Every call of one name.
-    Operator(Name),
-    /// A task of the capture that holds the side's shown step.
-    Task(Side, TaskId),
-    /// A row of the kernel table, by its name.
-    Kernel(Name),
-    /// A moment in the capture that holds the side's shown step, such as an allocation's.
-    Instant(Side, Nanos),
-    Rank(Side, RankId),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameKind {
+    Operator,
+    Kernel,
 }
 
 /// Carried out after the frame.
@@ -82,6 +73,8 @@ pub enum Selection {
 pub enum Action {
     Select(Selection),
     Open(PageId),
+    /// Both at once, as one step of the history.
+    Go(PageId, Selection),
     /// Makes a rank that side's scope.
     SetRank(Side, RankId),
     SetDevice(Side, Device),
@@ -98,10 +91,23 @@ pub enum Action {
         base: Device,
         cand: Device,
     },
+    /// Takes the calls that match a pattern as the steps, or with `None` the profiler's own markers again.
+    UseAsSteps(Option<String>),
+    MatchShapes(bool),
+    /// Asks which other name this one should count as.
+    AskForMatch(NameKind, Name),
+    SetCorrections(Corrections),
+    LoadCorrections,
+    SaveCorrections,
 }
 
 /// One frame's view of the comparison.
 pub struct View<'a> {
+    pub comparison: &'a Arc<Comparison>,
+    /// The latest facts about all ranks, which are partial until the last rank has been read.
+    pub job: Option<&'a Arc<JobComparison>>,
+    /// `Some` while ranks are being read.
+    pub job_progress: Option<&'a Progress>,
     /// Changes whenever the comparison is replaced, so it can key a page's caches.
     pub revision: u64,
     pub selection: Selection,
@@ -114,7 +120,11 @@ pub struct View<'a> {
     pub actions: &'a mut Vec<Action>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub fn report(&self) -> Report<'a> {
+        Report { comparison: self.comparison, job: self.job.map(Arc::as_ref) }
+    }
+
     pub fn act(&mut self, action: Action) {
         self.actions.push(action);
     }
@@ -125,6 +135,31 @@ impl View<'_> {
 
     /// Selects something and opens the page that shows it.
     pub fn go(&mut self, page: PageId, selection: Selection) {
-        self.actions.extend([Action::Select(selection), Action::Open(page)]);
+        self.act(Action::Go(page, selection));
+    }
+
+    /// Goes to a statement's figure.
+    pub fn follow(&mut self, link: Link) {
+        let (page, selection) = destination(link);
+        self.go(page, selection);
+    }
+}
+
+/// The page that shows a link's figure, and what to select there.
+pub fn destination(link: Link) -> (PageId, Selection) {
+    match link {
+        Link::Waterfall(_) => (PageId::Summary, Selection::Nothing),
+        Link::Operator(name) => (PageId::Operators, Selection::Operator(name)),
+        Link::Call(row) => (PageId::Operators, Selection::Call(row)),
+        Link::Embeddings => (PageId::Operators, Selection::Lookup(0)),
+        Link::Kernel(name) => (PageId::Kernels, Selection::Kernel(name)),
+        Link::KernelShape(row) => (PageId::Kernels, Selection::KernelShape(row)),
+        Link::Category(category) => (PageId::Kernels, Selection::Category(category)),
+        Link::Timeline => (PageId::Timeline, Selection::Nothing),
+        Link::Memory => (PageId::Memory, Selection::Nothing),
+        Link::Rank(side, rank) => (PageId::Ranks, Selection::Rank(side, rank)),
+        Link::Communication => (PageId::Communication, Selection::Nothing),
+        Link::Hardware => (PageId::Hardware, Selection::Nothing),
+        Link::Runs => (PageId::Runs, Selection::Nothing),
     }
 }

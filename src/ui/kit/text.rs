@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
-use eframe::egui::{Color32, FontFamily, FontId, Galley, Painter, RichText};
+use eframe::egui::{Align2, Color32, FontFamily, FontId, Galley, Painter, Rect, RichText};
 
 pub const SMALL: f32 = 11.5;
 pub const BODY: f32 = 13.0;
@@ -50,4 +50,23 @@ pub fn line(painter: &Painter, text: &str, font: FontId, colour: Color32, width:
     let mut job = LayoutJob::simple_singleline(shown.collect(), font, colour);
     job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
     painter.layout_job(job)
+}
+
+/// Paints a [`line`] at one side of `within`. Returns whether it was cut.
+pub fn paint(painter: &Painter, text: &str, font: FontId, colour: Color32, within: Rect, align: Align2) -> bool {
+    let galley = line(painter, text, font, colour, within.width());
+    let is_cut = galley.elided;
+    painter.galley(align.align_size_within_rect(galley.size(), within).min, galley, colour);
+    is_cut
+}
+
+/// At most `most` characters, since a name from a trace can be of any length.
+pub fn abridged(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// A keyword as the first word of a heading.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

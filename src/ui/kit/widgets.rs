@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use eframe::egui::{
-    Align, Atom, Button, Color32, Frame, InnerResponse, Label, Layout, Margin, Rect, Response, RichText, Role,
-    ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2,
+    Align, Align2, Atom, Button, Color32, CursorIcon, Frame, InnerResponse, Label, Layout, Margin, Rect, Response,
+    RichText, Role, ScrollArea, Sense, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 
 use super::theme::{CARD_RADIUS, CONTROL_HEIGHT, CONTROL_RADIUS, GAP};
 use super::{Icon, Kit, Palette, text};
-use crate::model::{Progress, Side, Value};
+use crate::model::{Message, Pair, Progress, Side, Value};
 
 pub fn card_frame(ui: &Ui) -> Frame {
     let palette = ui.palette();
@@ -23,6 +23,46 @@ pub fn card_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResp
         ui.spacing_mut().item_spacing = ui.global_style().spacing.item_spacing;
         ui.vertical(contents).inner
     })
+}
+
+/// A card that a table fills, under its tools.
+pub fn table_card_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    card_frame(ui).inner_margin(Margin { top: 10, ..Margin::same(6) }).show(ui, contents);
+}
+
+/// Two columns, of which the first has this share of the width.
+pub fn split_ui(ui: &mut Ui, first_share: f32, contents: impl FnOnce(&mut [Ui; 2])) {
+    let (first, second) = ui.available_rect_before_wrap().split_left_right_at_fraction(first_share);
+    let rects =
+        [first.with_max_x((first.right() - GAP / 2.0).round()), second.with_min_x((second.left() + GAP / 2.0).round())];
+    let mut columns =
+        rects.map(|rect| ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min))));
+    contents(&mut columns);
+    let height = columns.iter().map(|column| column.min_rect().height()).fold(0.0, f32::max);
+    ui.allocate_space(vec2(ui.available_width(), height));
+}
+
+/// Small print on one line, cut to the room that is left.
+pub fn caption_ui(ui: &mut Ui, words: &str) {
+    ui.add(Label::new(text::caption(words)).truncate());
+}
+
+/// A link to the entries that a list has left out, if there are any. Returns whether it was clicked.
+pub fn show_more_ui(ui: &mut Ui, hidden: usize) -> bool {
+    hidden > 0 && ui.link(ui.say(&Message::new("show-more").with("count", Value::count(hidden)))).clicked()
+}
+
+/// A name, each side's figure, and the verdict.
+pub fn figure_tooltip_ui(ui: &mut Ui, name: &str, figures: Pair<String>, verdict: Option<&'static str>) {
+    ui.label(text::strong(text::abridged(name, 600)));
+    ui.spacing_mut().interact_size.y = 16.0;
+    for (side, figure) in figures.iter() {
+        ui.horizontal(|ui| {
+            side_ui(ui, side);
+            ui.label(figure);
+        });
+    }
+    verdict.into_iter().for_each(|word| _ = keyword_ui(ui, word));
 }
 
 /// A heading, with `tools` laid out from the right.
@@ -161,6 +201,34 @@ pub fn chip_ui(ui: &mut Ui, word: &str, colour: Color32) -> Response {
     response
 }
 
+/// A chip for a painted row, at one side of `within`. Returns where it is.
+pub fn paint_chip(ui: &Ui, word: &str, colour: Color32, within: Rect, align: Align2) -> Rect {
+    let galley = text::line(ui.painter(), word, text::semibold(text::SMALL), colour, within.width() - 8.0);
+    let chip = align.align_size_within_rect(vec2(galley.size().x + 12.0, 18.0), within);
+    ui.painter().rect_filled(chip, 9, ui.palette().tint(colour));
+    ui.painter().galley(chip.center() - galley.size() / 2.0, galley, colour);
+    chip
+}
+
+/// The chip for a verdict or a status.
+pub fn keyword_ui(ui: &mut Ui, word: &'static str) -> Response {
+    chip_ui(ui, &ui.spell(&Value::Word(word)), ui.palette().keyword(word).unwrap_or(ui.palette().weak))
+}
+
+/// A row across the space that is left, to paint on. It lights up under the pointer and takes the keyboard's focus.
+pub fn row_button_ui(ui: &mut Ui, height: f32, selected: bool, label: impl Fn(&Ui) -> String) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, label(ui)));
+    if selected || response.has_focus() || response.hovered() {
+        let fill = if selected || response.has_focus() { ui.palette().selection } else { ui.palette().hover };
+        ui.painter().rect_filled(rect.expand2(vec2(6.0, 0.0)), 4, fill);
+    }
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+    response.on_hover_cursor(CursorIcon::PointingHand)
+}
+
 /// A coloured dot, for a button's contents.
 pub fn dot(colour: Color32) -> Atom<'static> {
     Atom::paint(Vec2::splat(8.0), move |ui, place| _ = ui.painter().circle_filled(place.rect.center(), 4.0, colour))
@@ -191,12 +259,15 @@ pub fn side_ui(ui: &mut Ui, side: Side) -> Response {
 
 /// A value with its unit: a difference in its colour, an unknown faint.
 pub fn value_text(ui: &Ui, value: &Value) -> RichText {
-    let palette = ui.palette();
-    RichText::new(ui.spell(value)).color(match *value {
-        Value::Change(difference, _) => palette.change(difference),
-        Value::Unknown => palette.faint,
-        _ => palette.text,
-    })
+    RichText::new(ui.spell(value)).color(value_colour(ui, value))
+}
+
+pub fn value_colour(ui: &Ui, value: &Value) -> Color32 {
+    match *value {
+        Value::Change(difference, _) => ui.palette().change(difference),
+        Value::Unknown => ui.palette().faint,
+        _ => ui.palette().text,
+    }
 }
 
 /// A large figure under its caption.

@@ -1,13 +1,13 @@
 //! How one cell is painted.
 
-use eframe::egui::{Color32, Rect, Stroke, Ui, Vec2, pos2, vec2};
+use eframe::egui::{Align2, Color32, Rect, Stroke, Ui, Vec2, pos2, vec2};
 
 use super::PADDING;
 use super::columns::{BAR_WIDTH, Shown};
 use crate::analysis::names::short_name;
 use crate::compare::table::Role;
 use crate::model::Value;
-use crate::ui::kit::{Icon, Kit, text};
+use crate::ui::kit::{Icon, Kit, paint_chip, text};
 
 const INDENT: f32 = 14.0;
 const EXPANDER: f32 = 14.0;
@@ -25,6 +25,8 @@ pub struct Cell<'a> {
     pub value: Value,
     pub rect: Rect,
     pub look: Look,
+    /// The row's status, which its first name carries.
+    pub mark: Option<&'static str>,
 }
 
 /// Past half the cell, deeper rows are not indented further.
@@ -45,15 +47,22 @@ impl Cell<'_> {
             }
             inner.min.x = expander.right() + 3.0;
         }
+        if let Some((word, colour)) = self.mark.and_then(|word| Some((word, palette.keyword(word)?))) {
+            let chip = paint_chip(ui, &ui.spell(&Value::Word(word)), colour, inner, Align2::RIGHT_CENTER);
+            inner.max.x = chip.left() - 4.0;
+        }
         let colour = self.colour(ui);
         match self.value {
             Value::Blank => return false,
-            Value::Change(difference, _) if self.shown.column.role == Role::Diff && inner.width() > 2.0 * BAR_WIDTH => {
+            Value::Change(difference, _) if self.shown.has_bar && inner.width() > 2.0 * BAR_WIDTH => {
                 let bar = inner.with_min_x(inner.right() - BAR_WIDTH);
                 paint_bar(ui, bar, (difference / peak) as f32, colour);
                 inner.max.x = bar.left() - PADDING;
             }
-            Value::Word(word) if palette.keyword(word).is_some() => return self.paint_chip(ui, inner, colour),
+            Value::Word(word) if palette.keyword(word).is_some() => {
+                paint_chip(ui, &ui.spell(&self.value), colour, inner.expand2(vec2(4.0, 0.0)), Align2::LEFT_CENTER);
+                return false;
+            }
             _ => {}
         }
         let whole = ui.language().value(&self.value);
@@ -76,16 +85,6 @@ impl Cell<'_> {
             _ if self.shown.column.role == Role::Ratio => palette.weak,
             _ => palette.text,
         }
-    }
-
-    fn paint_chip(&self, ui: &Ui, inner: Rect, colour: Color32) -> bool {
-        let galley =
-            text::line(ui.painter(), &ui.spell(&self.value), text::semibold(text::SMALL), colour, inner.width());
-        let chip = Rect::from_min_size(inner.left_center() - vec2(4.0, 9.0), vec2(galley.size().x + 12.0, 18.0));
-        let is_cut = galley.elided;
-        ui.painter().rect_filled(chip, 9, ui.palette().tint(colour));
-        ui.painter().galley(chip.center() - galley.size() / 2.0, galley, colour);
-        is_cut
     }
 }
 

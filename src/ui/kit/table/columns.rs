@@ -22,6 +22,8 @@ pub struct Shown<'a> {
     pub is_name: bool,
     pub title: Option<&'a str>,
     pub higher_is_better: bool,
+    pub is_optional: bool,
+    pub has_bar: bool,
     pub is_numeric: bool,
     /// From the table's left edge.
     pub span: Rangef,
@@ -29,7 +31,17 @@ pub struct Shown<'a> {
 
 impl<'a> Shown<'a> {
     pub fn new(index: usize, column: &'a Column, is_name: bool) -> Self {
-        Self { index, column, is_name, title: None, higher_is_better: false, is_numeric: false, span: Rangef::NOTHING }
+        Self {
+            index,
+            column,
+            is_name,
+            title: None,
+            higher_is_better: false,
+            is_optional: false,
+            has_bar: column.role == Role::Diff,
+            is_numeric: false,
+            span: Rangef::NOTHING,
+        }
     }
 
     pub fn measure_heading(&self, ui: &Ui) -> String {
@@ -62,28 +74,54 @@ impl<'a> Shown<'a> {
             }
             _ => width(&ui.spell(&value), text::regular(text::BODY)),
         });
-        let bar = if self.column.role == Role::Diff { BAR_WIDTH + PADDING } else { 0.0 };
+        let bar = if self.has_bar { BAR_WIDTH + PADDING } else { 0.0 };
         let heading = width(&self.heading(ui), text::semibold(text::SMALL)) + MARK_WIDTH;
-        (cells.fold(0.0, f32::max) + bar).max(heading).ceil() + 2.0 * PADDING + 1.0
+        let widest = if self.is_name { MAX_FITTED_WIDTH } else { cells.fold(0.0, f32::max) };
+        (widest + bar).max(heading).ceil() + 2.0 * PADDING + 1.0
     }
 }
 
-/// Fits each column to its contents and shares what is left among the names.
-pub fn lay_out(ui: &Ui, columns: &mut [Shown], state: &mut TableState, table: &Table, available: f32) {
-    let mut width_of = |shown: &Shown| {
-        let key = &shown.column.key;
-        let fitted = || *state.fitted_widths.entry(key.clone()).or_insert_with(|| shown.fitted_width(ui, table));
-        state.dragged_widths.get(key).copied().or((!shown.is_name).then(fitted))
-    };
-    let widths: Vec<Option<f32>> = columns.iter().map(&mut width_of).collect();
-    let flexible = widths.iter().filter(|width| width.is_none()).count().max(1);
-    let share = ((available - widths.iter().flatten().sum::<f32>()) / flexible as f32).floor().max(MIN_NAME_WIDTH);
-    let mut left = 0.0;
-    for (shown, width) in columns.iter_mut().zip(widths) {
+/// What a column's sampled cells say about it.
+#[derive(Clone, Copy)]
+pub struct Fit {
+    width: f32,
+    is_numeric: bool,
+    is_empty: bool,
+}
+
+impl Fit {
+    fn new(ui: &Ui, shown: &Shown, table: &Table) -> Self {
         let first_known = shown.samples(table).find(|value| *value != Value::Unknown);
-        shown.is_numeric = first_known.map_or(shown.column.role != Role::Single, |value| value.number().is_some());
-        shown.is_numeric &= !shown.is_name;
-        shown.span = Rangef::new(left, left + width.unwrap_or(share));
+        let is_empty = first_known.is_none();
+        let is_numeric = first_known.map_or(shown.column.role != Role::Single, |value| value.number().is_some());
+        Self { width: shown.fitted_width(ui, table), is_numeric: is_numeric && !shown.is_name, is_empty }
+    }
+}
+
+/// Fits each column to its contents, drops the optional ones that must go, and shares what is left among the names.
+pub fn lay_out(ui: &Ui, columns: &mut Vec<Shown>, state: &mut TableState, table: &Table, available: f32) {
+    for shown in columns.iter().filter(|shown| !state.fits.contains_key(&shown.column.key)).collect::<Vec<_>>() {
+        state.fits.insert(shown.column.key.clone(), Fit::new(ui, shown, table));
+    }
+    let fit = |shown: &Shown| state.fits[&shown.column.key];
+    let fixed_width = |shown: &Shown| {
+        state.dragged_widths.get(&shown.column.key).copied().or((!shown.is_name).then(|| fit(shown).width))
+    };
+    let filled: Vec<&str> =
+        columns.iter().filter(|shown| !fit(shown).is_empty).map(|shown| shown.column.measure).collect();
+    columns.retain(|shown| !shown.is_optional || filled.contains(&shown.column.measure));
+    while columns.iter().map(|shown| fit(shown).width).sum::<f32>() > available
+        && let Some(measure) = columns.iter().rfind(|shown| shown.is_optional).map(|shown| shown.column.measure)
+    {
+        columns.retain(|shown| !(shown.is_optional && shown.column.measure == measure));
+    }
+    let flexible = columns.iter().filter(|shown| fixed_width(shown).is_none()).count().max(1);
+    let spare = available - columns.iter().filter_map(fixed_width).sum::<f32>();
+    let share = (spare / flexible as f32).floor().max(MIN_NAME_WIDTH);
+    let mut left = 0.0;
+    for shown in columns {
+        shown.is_numeric = fit(shown).is_numeric;
+        shown.span = Rangef::new(left, left + fixed_width(shown).unwrap_or(share));
         left = shown.span.max;
     }
 }

@@ -10,6 +10,7 @@ mod keys;
 mod order;
 mod rows;
 mod state;
+mod tools;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -33,6 +34,8 @@ const PADDING: f32 = 8.0;
 pub struct TableResponse {
     /// Clicked, or reached by keyboard.
     pub picked: Option<usize>,
+    /// Picked with the pointer.
+    pub clicked: Option<usize>,
     /// Double-clicked, or confirmed with Enter.
     pub opened: Option<usize>,
     pub hovered: Option<usize>,
@@ -45,15 +48,27 @@ type RowMenu<'a> = Box<dyn FnMut(&mut Ui, usize) + 'a>;
 pub struct TableUi<'a> {
     table: &'a Arc<Table>,
     columns: Vec<Shown<'a>>,
+    /// Where the columns that were chosen last begin.
+    last_chosen: usize,
     query: Query,
     follow: Option<(Id, RowTest<'a>)>,
     menu: Option<RowMenu<'a>>,
     max_rows: Option<usize>,
+    verdict_key: &'a str,
 }
 
 impl<'a> TableUi<'a> {
     pub fn new(table: &'a Arc<Table>) -> Self {
-        Self { table, columns: Vec::new(), query: Query::new(table), follow: None, menu: None, max_rows: None }
+        Self {
+            table,
+            columns: Vec::new(),
+            last_chosen: 0,
+            query: Query::new(table),
+            follow: None,
+            menu: None,
+            max_rows: None,
+            verdict_key: "verdict",
+        }
     }
 
     /// A column that takes the spare width, shortens kernel names and, in a tree, is indented.
@@ -81,6 +96,7 @@ impl<'a> TableUi<'a> {
     }
 
     fn add(mut self, wanted: impl Fn(&Column) -> bool, is_name: bool) -> Self {
+        self.last_chosen = self.columns.len();
         for (index, column) in self.table.columns.iter().enumerate() {
             if wanted(column) && self.columns.iter().all(|shown| shown.index != index) {
                 self.columns.push(Shown::new(index, column, is_name));
@@ -101,9 +117,26 @@ impl<'a> TableUi<'a> {
         self
     }
 
+    /// Leaves the measure that was chosen last out where it is empty, or where width is short. The last go first.
+    pub fn optional(mut self) -> Self {
+        self.last_measure().for_each(|shown| shown.is_optional = true);
+        self
+    }
+
+    /// Draws no bar beside the last measure's differences, as where each row has its own unit.
+    pub fn without_bars(mut self) -> Self {
+        self.last_measure().for_each(|shown| shown.has_bar = false);
+        self
+    }
+
+    /// Dims the rows that are noise by another column than `verdict`.
+    pub fn judged_by(mut self, key: &'a str) -> Self {
+        self.verdict_key = key;
+        self
+    }
+
     fn last_measure(&mut self) -> impl Iterator<Item = &mut Shown<'a>> {
-        let measure = self.columns.last().map(|shown| shown.column.measure);
-        self.columns.iter_mut().rev().take_while(move |shown| Some(shown.column.measure) == measure)
+        self.columns[self.last_chosen..].iter_mut()
     }
 
     /// Largest first, and a difference by its size, until the user sorts. Otherwise rows keep the table's order.
@@ -158,6 +191,7 @@ impl<'a> TableUi<'a> {
         if let Some((selection, is_selected)) = &self.follow {
             state.follow(*selection, is_selected);
         }
+        columns::lay_out(ui, &mut self.columns, state, self.table, ui.available_width());
         let header_height = header::height(&self.columns);
         let height = match self.max_rows {
             Some(most) => header_height + ROW_HEIGHT * state.visible.len().clamp(1, most.max(1)) as f32,
@@ -167,7 +201,6 @@ impl<'a> TableUi<'a> {
         let (header, body): (Rect, Rect) = rect.split_top_bottom_at_y(rect.top() + header_height);
         let focus = ui.interact(body, id, Sense::focusable_noninteractive());
         focus.widget_info(|| WidgetInfo::labeled(AccessRole::Table, true, ui.language().title(self.table.name)));
-        columns::lay_out(ui, &mut self.columns, state, self.table, rect.width());
 
         let mut response = TableResponse::default();
         keys::handle(ui, &focus, state, self.table, &mut response);

@@ -69,20 +69,22 @@ impl Row<'_> {
         let response = ui.interact(self.rect, self.focus.id.with(self.index), Sense::CLICK);
         let selected = state.cursor == Some(self.index);
         response.widget_info(|| self.description(ui, &table.columns, selected));
-        let word = |key| match table.table.column(key)?.cell(self.index) {
+        let word = |key| match table.table.cell(key, self.index) {
             Value::Word(word) => Some(word),
             _ => None,
         };
         self.paint_background(ui, &response, selected, word("status"));
         let nesting = table.query.depth.map(|_| (state.line(self.place).depth, state.is_open(self.place)));
-        let look = Look { dimmed: word("verdict") == Some("noise"), nesting };
+        let look = Look { dimmed: word(table.verdict_key) == Some("noise"), nesting };
+        let mut mark = word("status").filter(|_| table.columns.iter().all(|shown| shown.column.key != "status"));
         let mut on_expander = false;
         for shown in &table.columns {
             let rect = self.cell_rect(shown);
             if !ui.is_rect_visible(rect) {
                 continue;
             }
-            let cell = Cell { shown, value: shown.column.cell(self.index), rect, look };
+            let cell =
+                Cell { shown, value: shown.column.cell(self.index), rect, look, mark: mark.take_if(|_| shown.is_name) };
             let is_cut = cell.paint(ui, state.order.peaks[shown.index]);
             let pointer = response.hover_pos().filter(|&pointer| rect.contains(pointer));
             if let (Some(pointer), Some((depth, Some(_)))) = (pointer, nesting.filter(|_| shown.is_name)) {
@@ -104,6 +106,7 @@ impl Row<'_> {
             }
         }
         outcome.opened = outcome.opened.or((response.double_clicked() && !on_expander).then_some(self.index));
+        outcome.clicked = outcome.clicked.or((response.clicked() && !on_expander).then_some(self.index));
         outcome.hovered = outcome.hovered.or(response.hovered().then_some(self.index));
         response.context_menu(|ui| self.menu_ui(ui, table));
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{Context, Id};
 use rustc_hash::FxHashMap;
 
+use super::columns::Fit;
 use super::order::{Line, Order, Query, Sort};
 use crate::model::Progress;
 use crate::ui::kit::{self, Task};
@@ -25,7 +26,7 @@ pub struct TableState {
     pub(super) visible: Vec<u32>,
     /// The user's choice: a column's key, and whether it descends.
     sort: Option<(String, bool)>,
-    pub(super) fitted_widths: FxHashMap<String, f32>,
+    pub(super) fits: FxHashMap<String, Fit>,
     pub(super) dragged_widths: FxHashMap<String, f32>,
     pub(super) cursor: Option<usize>,
     followed: Option<Id>,
@@ -90,7 +91,7 @@ impl TableState {
             Some(old) if Arc::ptr_eq(&old.table, &query.table) => {
                 self.reveal |= old.sort == query.sort;
                 if old.language != query.language {
-                    self.fitted_widths.clear();
+                    self.fits.clear();
                 }
             }
             _ => {
