@@ -143,15 +143,30 @@ impl<'a> MemoryView<'a> {
         })
     }
 
-    /// The blocks of the capture that the total at `instant` includes, whichever step made them.
-    pub fn alive_at(self, instant: Instant) -> impl Iterator<Item = Block<'a>> {
-        let profile = &*self.scope.profiles[instant.step.capture];
+    /// All of a capture's blocks, whichever step made them, each with the levels that include it.
+    fn counted_blocks(self, capture: usize) -> impl Iterator<Item = (Block<'a>, &'a Range<u32>)> {
+        let profile = &*self.scope.profiles[capture];
         let allocations = &profile.capture.memory.allocations;
-        let holds = move |levels: &Range<u32>| levels.contains(&(instant.level.index() as u32));
-        let alive = allocations
-            .ids()
-            .filter(move |&id| allocations.device[id] == self.device && holds(&allocations.counted_in[id]));
-        alive.map(move |id| Block { place: 0, profile, id })
+        let own = allocations.ids().filter(move |&id| allocations.device[id] == self.device);
+        own.map(move |id| (Block { place: 0, profile, id }, &allocations.counted_in[id]))
+    }
+
+    /// The blocks that the total at `instant` includes.
+    pub fn alive_at(self, instant: Instant) -> impl Iterator<Item = Block<'a>> {
+        let level = instant.level.index() as u32;
+        self.counted_blocks(instant.step.capture)
+            .filter_map(move |(block, levels)| levels.contains(&level).then_some(block))
+    }
+
+    /// By level of a capture: the bytes of the `wanted` blocks that it includes.
+    pub fn alive_by_level(self, capture: usize, wanted: impl Fn(Block) -> bool) -> Vec<i64> {
+        let mut bytes = vec![0; self.scope.profiles[capture].capture.memory.levels.len() + 1];
+        for (block, levels) in self.counted_blocks(capture).filter(|&(block, _)| wanted(block)) {
+            bytes[levels.start as usize] += block.bytes();
+            bytes[levels.end as usize] -= block.bytes();
+        }
+        (1..bytes.len()).for_each(|level| bytes[level] += bytes[level - 1]);
+        bytes
     }
 
     pub fn levels(self) -> LevelSummary {

@@ -6,7 +6,7 @@ use egui_plot::{AxisHints, Bar, BarChart, PlotPoint, PlotTransform};
 use super::{Kit, Palette, chart, swatch_ui, text};
 use crate::model::{Unit, Value};
 
-const PART_KEYS: [&str; 4] = ["legend-compute", "legend-exposed-communication", "legend-free", "legend-host-only"];
+pub const PART_KEYS: [&str; 4] = ["legend-compute", "legend-exposed-communication", "legend-free", "legend-host-only"];
 const BAR_PITCH: f32 = 34.0;
 const AXIS_HEIGHT: f32 = 18.0;
 const LABEL_WIDTH: f32 = 92.0;

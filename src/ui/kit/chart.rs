@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use eframe::egui::{AsIdSalt, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
-use super::outbox::{Request, send};
-use super::{Icon, Kit, card_ui, heading_ui, icon_button_ui, text};
+use super::{Icon, Kit, card_ui, heading_ui, icon_button_ui, save_picture, text};
 use crate::export::numbers;
 use crate::model::Unit;
 
@@ -27,7 +26,7 @@ pub fn chart_card_ui<R>(
         chart(ui)
     });
     if save {
-        send(ui.ctx(), Request::Picture(card.response.rect.intersect(ui.clip_rect()), file_name));
+        save_picture(ui.ctx(), card.response.rect.intersect(ui.clip_rect()), file_name);
     }
     card.inner
 }

@@ -13,10 +13,10 @@ mod widgets;
 
 use std::cell::Cell;
 
-pub use breakdown::{BreakdownBar, breakdown_ui, parts_legend_ui};
+pub use breakdown::{BreakdownBar, PART_KEYS, breakdown_ui, parts_legend_ui};
 use eframe::egui::Ui;
 pub use icons::Icon;
-pub use outbox::{Request, notify, take_requests};
+pub use outbox::{Request, notify, save_picture, take_requests};
 pub use palette::Palette;
 pub use table::{RowFilter, TableResponse, TableState, TableUi};
 pub use task::{Cached, Task, catch_panic, is_busy};

@@ -12,13 +12,17 @@ pub enum Request {
     Picture(Rect, &'static str),
 }
 
-pub(super) fn send(ctx: &Context, request: Request) {
+fn send(ctx: &Context, request: Request) {
     ctx.data_mut(|data| data.get_temp_mut_or_default::<Vec<Request>>(Id::NULL).push(request));
     ctx.request_repaint();
 }
 
 pub fn notify(ctx: &Context, failure: Message) {
     send(ctx, Request::Notice(failure));
+}
+
+pub fn save_picture(ctx: &Context, area: Rect, file_name: &'static str) {
+    send(ctx, Request::Picture(area, file_name));
 }
 
 pub fn take_requests(ctx: &Context) -> Vec<Request> {

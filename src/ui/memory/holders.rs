@@ -1,0 +1,126 @@
+//! The tables under the plot.
+
+use std::sync::Arc;
+
+use eframe::egui::{Align, Button, Layout, Ui};
+
+use super::state::State;
+use crate::analysis::memory::Space;
+use crate::compare::memory::{Holder, MemoryComparison, MemoryRow};
+use crate::compare::table::{Rows, Table};
+use crate::model::{Message, Side, Value};
+use crate::ui::kit::{self, Icon, Kit, TableState, TableUi};
+use crate::ui::page::{PageId, Selection, View};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Alive,
+    Allocations,
+    Modules,
+}
+
+#[derive(Default)]
+pub struct Holders {
+    tab: Tab,
+    /// By tab.
+    tables: [TableState; 3],
+}
+
+/// Those that have something to show, each with its key.
+fn tabs(memory: &MemoryComparison, state: &State, space: Option<Space>) -> Vec<(Tab, &'static str)> {
+    let own = space.map(|space| memory.of_space(space));
+    let has_alive = own.is_some_and(|own| own.rows.first().is_some_and(|row| row.alive.either().is_some()));
+    let tabs = [
+        has_alive.then_some((Tab::Alive, if state.is_at_peaks() { "memory-tab-peak" } else { "memory-tab-instant" })),
+        own.map(|_| (Tab::Allocations, "memory-tab-allocations")),
+        (!memory.modules.is_empty()).then_some((Tab::Modules, "memory-tab-modules")),
+    ];
+    tabs.into_iter().flatten().collect()
+}
+
+impl Holders {
+    fn tab(&self, tabs: &[(Tab, &str)]) -> Tab {
+        tabs.iter().find(|(tab, _)| *tab == self.tab).or(tabs.first()).map_or(Tab::Allocations, |(tab, _)| *tab)
+    }
+
+    /// `None` for the modules.
+    fn rows<'a>(
+        tab: Tab,
+        memory: &'a MemoryComparison,
+        state: &'a State,
+        space: Option<Space>,
+    ) -> Option<&'a Rows<MemoryRow>> {
+        let at_peaks = &memory.of_space(space.unwrap_or(Space::Device)).rows;
+        match tab {
+            Tab::Alive => Some(state.alive.as_ref().unwrap_or(at_peaks)),
+            Tab::Allocations => Some(at_peaks),
+            Tab::Modules => None,
+        }
+    }
+
+    pub fn table(&self, memory: &MemoryComparison, state: &State, space: Option<Space>) -> Arc<Table> {
+        let rows = Self::rows(self.tab(&tabs(memory, state, space)), memory, state, space);
+        rows.map_or(&memory.modules.table, |rows| &rows.table).clone()
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View, state: &mut State, space: Option<Space>) {
+        let comparison = view.comparison.clone();
+        let (memory, tabs) = (&comparison.memory, tabs(&comparison.memory, state, space));
+        let mut tab = self.tab(&tabs);
+        ui.horizontal(|ui| {
+            if kit::segmented_ui(ui, &mut tab, &tabs) {
+                self.tab = tab;
+            }
+            if tab == Tab::Alive {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| moments_ui(ui, view, state));
+            }
+        });
+        let table_state = &mut self.tables[tab as usize];
+        let Some(rows) = Self::rows(tab, memory, state, space).cloned() else {
+            TableUi::new(&memory.modules.table)
+                .name("name")
+                .measure("reserved_bytes")
+                .search(view.search)
+                .show(ui, table_state);
+            return;
+        };
+        let (holder, table) = (state.holder, TableUi::new(&rows.table).name("name").search(view.search));
+        let table = match tab {
+            Tab::Alive => table.measure("bytes_at_peak").measure("alive_bytes"),
+            _ => table
+                .measure("allocations")
+                .measure("bytes")
+                .titled("memory-allocated-per-step")
+                .measure("lifetime_us")
+                .sorted_by("diff_bytes"),
+        };
+        let response = table.follow(holder, |row| Some(rows[row].holder) == holder).show(ui, table_state);
+        if let Some(row) = response.picked {
+            state.select(view, Some(rows[row].holder));
+        }
+        if let Some(Holder::Operator(Some(name))) = response.opened.map(|row| rows[row].holder) {
+            view.go(PageId::Operators, Selection::Operator(name));
+        }
+    }
+}
+
+/// From the right: when each side's marker is, as a way to the timeline.
+fn moments_ui(ui: &mut Ui, view: &mut View, state: &mut State) {
+    let Some(chart) = state.chart.clone() else { return };
+    if !state.is_at_peaks() && kit::icon_button_ui(ui, Icon::Close, "memory-back-to-peaks").clicked() {
+        state.mark_peaks();
+    }
+    for side in [Side::Cand, Side::Base] {
+        let Some(index) = state.marks[side].filter(|_| ui.available_width() > 170.0) else { continue };
+        let button = Button::new((
+            kit::dot(ui.palette().side[side]),
+            ui.say(&chart.moment(side, index)),
+            Icon::Right.atom(None),
+        ));
+        let hint = Message::new("memory-open-timeline").with("side", Value::Word(side.key()));
+        if ui.add(button.frame_when_inactive(false)).on_hover_text(ui.say(&hint)).clicked() {
+            chart.open_timeline(view, side, index);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A quantity that holds each value until the next.
+
+use std::sync::Arc;
+
+use eframe::egui::{Color32, Painter, Rangef};
+
+use super::blocks::Blocks;
+use super::camera::Axis;
+use super::pyramid::{Pyramid, Summary};
+use crate::model::{Nanos, Span};
+
+#[derive(Clone, Copy)]
+struct Plateau {
+    span: Span,
+    low: f32,
+    high: f32,
+    last: f32,
+}
+
+impl Summary for Plateau {
+    fn span(&self) -> Span {
+        self.span
+    }
+
+    fn absorb(&mut self, later: Self) {
+        let span = Span::new(self.span.start, later.span.end);
+        *self = Self { span, low: self.low.min(later.low), high: self.high.max(later.high), last: later.last };
+    }
+}
+
+pub struct Curve {
+    /// Sorted by time.
+    pub samples: Arc<[(Nanos, f64)]>,
+    /// The last value holds until then.
+    end: Nanos,
+    /// With zero among the values.
+    pub values: Rangef,
+    pyramid: Pyramid<Plateau>,
+}
+
+/// Where values land on the screen.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub values: Rangef,
+    pub y: Rangef,
+}
+
+impl Scale {
+    pub fn y_of(self, value: f32) -> f32 {
+        self.y.max - (value - self.values.min) / self.values.span().max(f32::MIN_POSITIVE) * self.y.span()
+    }
+
+    /// The values of all `curves`, over `y`.
+    pub fn of<'a>(curves: impl IntoIterator<Item = &'a Curve>, y: Rangef) -> Self {
+        let widen =
+            |all: Rangef, curve: &Curve| Rangef::new(all.min.min(curve.values.min), all.max.max(curve.values.max));
+        Self { values: curves.into_iter().fold(Rangef::point(0.0), widen), y }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub line: Color32,
+    pub width: f32,
+    /// Between the curve and zero: where it is above, and where below.
+    pub fill: Option<[Color32; 2]>,
+}
+
+impl Pen {
+    pub fn line(line: Color32, width: f32) -> Self {
+        Self { line, width, fill: None }
+    }
+
+    pub fn area(line: Color32, width: f32, opacity: f32) -> Self {
+        Self { line, width, fill: Some([line.gamma_multiply(opacity); 2]) }
+    }
+}
+
+impl Curve {
+    pub fn new(samples: Arc<[(Nanos, f64)]>, end: Nanos) -> Self {
+        let widen =
+            |all: Rangef, &(_, value): &(Nanos, f64)| Rangef::new(all.min.min(value as f32), all.max.max(value as f32));
+        let values = samples.iter().fold(Rangef::point(0.0), widen);
+        let pyramid = Pyramid::new(samples.len(), |index| plateau(&samples, index, end));
+        Self { samples, end, values, pyramid }
+    }
+
+    /// The sample that holds at `instant`.
+    pub fn index_at(&self, instant: Nanos) -> Option<usize> {
+        let index = self.samples.partition_point(|&(at, _)| at <= instant).checked_sub(1)?;
+        (instant <= plateau(&self.samples, index, self.end).span.end).then_some(index)
+    }
+
+    pub fn value_at(&self, instant: Nanos) -> Option<f64> {
+        Some(self.samples[self.index_at(instant)?].1)
+    }
+
+    pub fn paint(&self, painter: &Painter, axis: &Axis, scale: Scale, pen: Pen) {
+        let (mut area, mut line) = (Blocks::new(painter), Blocks::new(painter));
+        let (zero, width) = (scale.y_of(0.0), line.snap(pen.width).max(line.pixel));
+        let stroke = |from: f32, to: f32| Rangef::new(from - width / 2.0, to + width / 2.0);
+        let mut before = None;
+        let item = |index| plateau(&self.samples, index, self.end);
+        self.pyramid.visit(axis.sight(0.75), item, |Plateau { span, low, high, last }| {
+            let (x, y) = (axis.x_range(span), scale.y_of(last));
+            let from = before.replace(last).unwrap_or(last);
+            if let Some(fill) = pen.fill.filter(|_| area.snap(x.max) > area.snap(x.min)) {
+                area.add(x, Rangef::new(y, zero).as_positive(), fill[usize::from(last < 0.0)]);
+            }
+            let swing = stroke(scale.y_of(high.max(from)), scale.y_of(low.min(from)));
+            line.add(stroke(x.min, x.min), swing, pen.line);
+            if x.span() > width {
+                line.add(x, stroke(y, y), pen.line);
+            }
+        });
+        area.paint(painter);
+        line.paint(painter);
+    }
+}
+
+fn plateau(samples: &[(Nanos, f64)], index: usize, end: Nanos) -> Plateau {
+    let (at, value) = samples[index];
+    let (until, value) = (samples.get(index + 1).map_or(end.max(at), |next| next.0), value as f32);
+    Plateau { span: Span::new(at, until), low: value, high: value, last: value }
+}

@@ -1,0 +1,174 @@
+//! The band above the lanes that plots how far the candidate is behind.
+
+use eframe::egui::{Align2, Color32, CursorIcon, Pos2, Rangef, Rect, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
+
+use super::Stage;
+use super::curve::{Curve, Pen, Scale};
+use super::gutter::{INDENT, paint_chevron, paint_line};
+use super::scene::Scene;
+use super::state::State;
+use crate::analysis::names::short_name;
+use crate::compare::timeline::{Jump, Place};
+use crate::model::{Message, Unit, Value};
+use crate::ui::kit::{Kit, Palette, text};
+use crate::ui::page::View;
+
+const FOLDED_HEIGHT: f32 = 22.0;
+/// A step in a curve can be hit from this far, in points.
+const REACH: f32 = 7.0;
+const MOST_LABELS: usize = 6;
+
+pub fn height(scene: &Scene, state: &State, available: f32) -> f32 {
+    match curves(scene).next() {
+        None => 0.0,
+        Some(_) if state.hides_drift => FOLDED_HEIGHT,
+        Some(_) => (available * 0.14).clamp(64.0, 150.0).round(),
+    }
+}
+
+/// Those that have points, the host's first.
+pub fn curves(scene: &Scene) -> impl Iterator<Item = (Place, &Curve)> + Clone {
+    scene.drifts.iter().map(|(place, curve)| (*place, curve)).filter(|(_, curve)| !curve.samples.is_empty())
+}
+
+pub fn place_key(place: Place) -> &'static str {
+    match place {
+        Place::Host => "drift-host",
+        Place::Device => "drift-device",
+    }
+}
+
+pub fn describe(scene: &Scene, jump: Jump) -> Message {
+    let (side, cause) = jump.cause;
+    Message::new("drift-jump")
+        .with("size", Value::Change(jump.size as f64, Unit::Time))
+        .with("place", Message::new(place_key(jump.place)))
+        .with("name", Value::text(short_name(&scene.sheets[side].name(cause.into()))))
+}
+
+fn colour(palette: &Palette, place: Place) -> Color32 {
+    match place {
+        Place::Host => palette.faint,
+        Place::Device => palette.accent,
+    }
+}
+
+fn scale(stage: &Stage) -> Scale {
+    let margin = if stage.drift.height() > FOLDED_HEIGHT { 9.0 } else { 3.0 };
+    let mut scale = Scale::of(curves(stage.scene).map(|(_, curve)| curve), stage.drift.y_range().shrink(margin));
+    // Two runs that keep pace should look so, and not have their jitter fill the band.
+    let least = stage.scene.sheets.base.step.duration() as f32 * 0.01;
+    scale.values = scale.values.expand((least - scale.values.span()).max(0.0) / 2.0);
+    scale
+}
+
+/// The largest step near the pointer, of the curve that is nearest to it.
+pub fn jump_at(stage: &Stage, pointer: Pos2) -> Option<Jump> {
+    let (link, scale, instant) = (&stage.scene.link, scale(stage), stage.axis.time_at(pointer.x));
+    let near = stage.axis.near(pointer.x, REACH);
+    let candidates = curves(stage.scene).filter_map(|(place, curve)| {
+        let jump = link.drift(place).jump_near(&link.twins, near)?;
+        let lags = if near.contains(jump.at) {
+            [jump.lag, jump.lag - jump.size as f64]
+        } else {
+            [curve.value_at(instant)?; 2]
+        };
+        let [a, b] = lags.map(|lag| scale.y_of(lag as f32));
+        Some((jump, (Rangef::new(a, b).as_positive().clamp(pointer.y) - pointer.y).abs()))
+    });
+    candidates.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(jump, _)| jump)
+}
+
+pub fn drift_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View) {
+    if stage.drift.height() == 0.0 {
+        return;
+    }
+    let (palette, rect, scale) = (ui.palette(), stage.track_rect(stage.drift.y_range()), scale(stage));
+    let painter = ui.painter_at(rect);
+    ui.painter().hline(stage.drift.x_range(), painter.round_to_pixel_center(rect.top()), (1.0, palette.rule));
+    painter.hline(rect.x_range(), painter.round_to_pixel_center(scale.y_of(0.0)), (1.0, palette.border));
+    let leading = curves(stage.scene).last().map(|(place, _)| place);
+    for (place, curve) in curves(stage.scene) {
+        let fill = Some([palette.slower, palette.faster].map(|colour| colour.gamma_multiply(0.16)));
+        let leads = Some(place) == leading;
+        let pen =
+            Pen { line: colour(palette, place), width: if leads { 1.5 } else { 1.0 }, fill: fill.filter(|_| leads) };
+        curve.paint(&painter, &stage.axis, scale, pen);
+    }
+    legend_ui(ui, stage, state, scale);
+    if !state.hides_drift {
+        jumps_ui(ui, stage, state, view, scale);
+    }
+}
+
+fn legend_ui(ui: &Ui, stage: &Stage, state: &mut State, scale: Scale) {
+    let (palette, cell) = (ui.palette(), stage.drift.with_max_x(stage.track().min));
+    let (painter, name) = (ui.painter_at(cell), ui.words("drift"));
+    let response = ui.interact(cell, ui.id().with("drift"), Sense::click()).on_hover_text(ui.words("drift-explained"));
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, !state.hides_drift, &name));
+    let mut line = cell.with_max_y(cell.top() + FOLDED_HEIGHT);
+    paint_chevron(ui, &painter, line, &response, !state.hides_drift);
+    line.min.x += INDENT;
+    paint_line(&painter, line, &name, palette.text);
+    painter.vline(painter.round_to_pixel_center(cell.right() - 0.5), cell.y_range(), (1.0, palette.border));
+    if !state.hides_drift {
+        for (place, _) in curves(stage.scene) {
+            line = line.translate(vec2(0.0, 17.0));
+            painter.hline(line.left()..=line.left() + 10.0, line.center().y, (2.0, colour(palette, place)));
+            paint_line(&painter, line.with_min_x(line.left() + 15.0), &ui.words(place_key(place)), palette.weak);
+        }
+        let far_from_zero = |lag: &f32| (scale.y_of(*lag) - scale.y_of(0.0)).abs() > 12.0;
+        for lag in [scale.values.min, scale.values.max].into_iter().filter(far_from_zero).chain([0.0]) {
+            let (place, font) = (pos2(cell.right() - 6.0, scale.y_of(lag)), text::regular(text::SMALL - 1.0));
+            painter.text(
+                place,
+                Align2::RIGHT_CENTER,
+                ui.spell(&Value::Change(lag.into(), Unit::Time)),
+                font,
+                palette.faint,
+            );
+        }
+    }
+    if response.clicked() {
+        state.hides_drift ^= true;
+        ui.request_repaint();
+    }
+}
+
+/// Marks the largest steps, and labels those that have room. Each can be reached by a screen reader.
+fn jumps_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View, scale: Scale) {
+    let (palette, band) = (ui.palette(), stage.track_rect(stage.drift.y_range()));
+    let painter = ui.painter_at(band);
+    let mut labelled: Vec<Rect> = Vec::new();
+    for (place, &jump) in stage.scene.jumps.iter().enumerate() {
+        let (x, colour) = (stage.axis.x_of(jump.at), palette.change(jump.size as f64));
+        let y =
+            Rangef::new(scale.y_of(jump.lag as f32), scale.y_of((jump.lag - jump.size as f64) as f32)).as_positive();
+        if !band.x_range().contains(x) {
+            continue;
+        }
+        painter.vline(x, y.expand(0.75), (2.5, colour));
+        let size = Value::Change(jump.size as f64, Unit::Time);
+        let galley = painter.layout_no_wrap(ui.spell(&size), text::semibold(text::SMALL - 1.0), colour);
+        // Beside the level before the step, on the side that the curve leaves free.
+        let middle = if jump.size > 0 { y.max - 10.0 } else { y.min + 10.0 };
+        let chip = Align2::RIGHT_CENTER
+            .anchor_size(pos2(x - 4.0, band.y_range().shrink(8.0).clamp(middle)), galley.size() + vec2(8.0, 0.0));
+        let has_room =
+            band.x_range().contains(chip.left()) && labelled.iter().all(|other| !other.expand(4.0).intersects(chip));
+        let is_labelled = labelled.len() < MOST_LABELS && has_room;
+        let target = if is_labelled { chip } else { Rect::from_center_size(pos2(x, y.center()), Vec2::splat(REACH)) };
+        let response = ui.interact(target, ui.id().with(("jump", place)), Sense::click());
+        let words = || ui.say(&describe(stage.scene, jump));
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
+        if is_labelled {
+            let is_lit = response.hovered() || response.has_focus();
+            painter.rect_filled(chip, 4, palette.surface.lerp_to_gamma(colour, if is_lit { 0.3 } else { 0.1 }));
+            painter.galley(chip.center() - galley.size() / 2.0, galley, colour);
+            labelled.push(chip);
+        }
+        if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| _ = ui.label(words())).clicked() {
+            state.go_to_jump(stage.scene, view, jump);
+        }
+    }
+}

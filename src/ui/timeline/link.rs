@@ -1,0 +1,134 @@
+//! What is drawn over the lanes: the selection, the ribbon to its twin, and the arrows to its kernels.
+
+use eframe::egui::epaint::CubicBezierShape;
+use eframe::egui::{
+    Color32, Mesh, Painter, Pos2, Rangef, Rect, Role, Sense, Shape, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+};
+
+use super::pointer::Hovered;
+use super::rows::{Kind, Slice};
+use super::scene::Seat;
+use super::state::{Focus, State};
+use super::{Stage, tooltip};
+use crate::model::{Pair, Side};
+use crate::ui::kit::Kit;
+use crate::ui::page::Selection;
+
+/// Of a call's kernels, this many are outlined and fewer get an arrow.
+const MOST_OUTLINES: usize = 256;
+const MOST_ARROWS: usize = 12;
+const RIBBON_PIECES: usize = 24;
+
+pub fn paint(ui: &Ui, stage: &Stage, state: &State, hovered: Option<Hovered>) {
+    let palette = ui.palette();
+    let area = stage.track_rect(Rangef::new(stage.drift.top(), stage.panes.cand.body.bottom()));
+    let painter = ui.painter_at(area);
+    if let Some(Hovered::Slice(side, slice, seat)) = hovered {
+        let twin = stage.scene.both(side, slice)[side.other()].and_then(|twin| locate(stage, side.other(), twin));
+        for rect in rect_of(stage, side, slice, seat).into_iter().chain(twin) {
+            outline(&painter, rect, 1.0, palette.text.gamma_multiply(0.75));
+        }
+    } else if let Some((_, pointer)) = hovered.zip(ui.pointer_hover_pos()) {
+        painter.vline(
+            painter.round_to_pixel_center(pointer.x),
+            area.y_range(),
+            (1.0, palette.faint.gamma_multiply(0.7)),
+        );
+    }
+    if let Selection::Instant(side, at) = state.followed {
+        let (x, y) = (stage.axes[side].x_of(at), stage.panes[side].rect().y_range());
+        painter.vline(x, y, (1.5, palette.text));
+        painter.add(Shape::convex_polygon(
+            vec![pos2(x - 5.0, y.min), pos2(x + 5.0, y.min), pos2(x, y.min + 7.0)],
+            palette.text,
+            (0.0, palette.text),
+        ));
+        let marker = ui.interact(Rect::from_x_y_ranges(x..=x, y), ui.id().with("instant"), Sense::hover());
+        marker.widget_info(|| {
+            WidgetInfo::labeled(Role::Label, true, ui.say(&tooltip::describe_instant(stage, side, at)))
+        });
+    }
+    if let Some(focus) = state.focus {
+        paint_focus(ui, &painter, stage, focus);
+    }
+}
+
+fn paint_focus(ui: &Ui, painter: &Painter, stage: &Stage, focus: Focus) {
+    let palette = ui.palette();
+    let rects = Pair::from_fn(|side| rect_of(stage, side, focus.slices[side]?, focus.seats[side]?));
+    if let Some(rects) = rects.both() {
+        paint_ribbon(
+            painter,
+            rects.map(|rect| rect.x_range()),
+            Rangef::new(rects.base.bottom(), rects.cand.top()),
+            palette.accent,
+        );
+    }
+    for side in Side::BOTH {
+        let Some((slice, rect)) = focus.slices[side].zip(rects[side]) else { continue };
+        let partners = stage.scene.sheets[side].partners(slice, MOST_OUTLINES);
+        let every = partners.len().div_ceil(MOST_ARROWS);
+        for (place, partner) in partners.into_iter().filter_map(|partner| locate(stage, side, partner)).enumerate() {
+            outline(painter, partner, 1.0, palette.text.gamma_multiply(0.8));
+            if place % every == 0 {
+                let (call, task) = if slice.kind == Kind::Task { (partner, rect) } else { (rect, partner) };
+                paint_arrow(painter, call, task, palette.text.gamma_multiply(0.7));
+            }
+        }
+        outline(painter, rect, 2.0, palette.text);
+        let response = ui.interact(rect.intersect(painter.clip_rect()), ui.id().with(("focus", side)), Sense::hover());
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Cell, true, true, ui.say(&tooltip::describe(stage, side, slice)))
+        });
+    }
+}
+
+fn locate(stage: &Stage, side: Side, slice: Slice) -> Option<Rect> {
+    rect_of(stage, side, slice, stage.scene.sheets[side].seat(slice)?)
+}
+
+/// At least two points wide, and with no height where its row is out of view.
+fn rect_of(stage: &Stage, side: Side, slice: Slice, seat: Seat) -> Option<Rect> {
+    let x = stage.axes[side].x_range(stage.scene.sheets[side].span(slice));
+    Some(Rect::from_x_y_ranges(x.expand((2.0 - x.span()).max(0.0) / 2.0), stage.panes[side].seat_range(seat)?))
+}
+
+fn outline(painter: &Painter, rect: Rect, width: f32, colour: Color32) {
+    if rect.height() > 0.0 {
+        painter.rect_stroke(rect, 1, (width, colour), StrokeKind::Middle);
+    }
+}
+
+/// A band that bends from one stretch at the top of `y` to another at its bottom.
+pub fn paint_ribbon(painter: &Painter, x: Pair<Rangef>, y: Rangef, colour: Color32) {
+    let edge = |from: f32, to: f32| -> Vec<Pos2> {
+        let point =
+            |share: f32| pos2(from + (to - from) * share * share * (3.0 - 2.0 * share), y.min + y.span() * share);
+        (0..=RIBBON_PIECES).map(|piece| point(piece as f32 / RIBBON_PIECES as f32)).collect()
+    };
+    let (left, right) = (edge(x.base.min, x.cand.min), edge(x.base.max, x.cand.max));
+    let mut mesh = Mesh::default();
+    left.iter()
+        .zip(&right)
+        .flat_map(|(&left, &right)| [left, right])
+        .for_each(|point| mesh.colored_vertex(point, colour.gamma_multiply(0.16)));
+    (0..2 * RIBBON_PIECES as u32).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    painter.add(mesh);
+    for edge in [left, right] {
+        painter.line(edge, (1.0, colour.gamma_multiply(0.8)));
+    }
+}
+
+/// From a call to the start of a task that it launched.
+fn paint_arrow(painter: &Painter, call: Rect, task: Rect, colour: Color32) {
+    let reach = painter.clip_rect().x_range().expand(400.0);
+    let tip = pos2(reach.clamp(task.left()), task.center().y);
+    let tail = pos2(
+        reach.clamp((tip.x - 40.0).clamp(call.left(), call.right())),
+        if tip.y < call.top() { call.top() } else { call.bottom() },
+    );
+    let points =
+        [tail, pos2(tail.x, tip.y), pos2(tail.x.max(tip.x - 60.0).min(tip.x - 14.0), tip.y), tip - vec2(4.0, 0.0)];
+    painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, (1.1, colour)));
+    painter.add(Shape::convex_polygon(vec![tip, tip + vec2(-6.0, 3.2), tip + vec2(-6.0, -3.2)], colour, (0.0, colour)));
+}
