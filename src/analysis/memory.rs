@@ -73,6 +73,10 @@ impl Block<'_> {
         self.profile.capture.memory.allocations.bytes[self.id]
     }
 
+    pub fn at(self) -> Nanos {
+        self.profile.capture.memory.allocations.at[self.id]
+    }
+
     pub fn owner(self) -> Option<OperatorId> {
         self.profile.memory.owner[self.id]
     }

@@ -4,7 +4,7 @@ use twintrace::analysis::memory::Space;
 use twintrace::compare::Comparison;
 use twintrace::compare::memory::{Course, Holder, MemoryRow};
 use twintrace::demo::{Format, Job};
-use twintrace::model::{Figure, Name, Pair, Side, Span, Value};
+use twintrace::model::{Figure, Name, Pair, Side, Span, Unit, Value};
 
 use crate::support::{Folder, MIB, Trace, compare, real};
 
@@ -60,6 +60,11 @@ fn the_caller_of_an_allocating_operator_holds_the_bytes_at_the_peak() {
         (Holder::BeforeCapture, 900.0),
     ];
     assert_eq!(alive, expected.map(|(holder, bytes)| (holder, both(bytes))).into());
+
+    let blocks = &comparison.memory.allocations.table;
+    let second: Vec<Value> = blocks.columns.iter().map(|column| column.cell(1)).collect();
+    let (name, bytes) = (Value::text("aten::mm"), Value::Number(700.0, Unit::Bytes));
+    assert_eq!(second, [Value::Word("base"), name, Value::time(22_000.0), bytes, Value::time(33_000.0)]);
 
     let tree = &comparison.tree.rows.table;
     let of_layer = |key| tree.column(key).unwrap().cell(0).number();

@@ -166,3 +166,5 @@ column-bytes-at-peak = Alive at the peak
 column-alive-bytes = Alive at the marker
 column-lifetime-us = Mean lifetime
 column-reserved-bytes = Most reserved
+memory-tab-blocks = Single blocks
+table-allocations = Single allocations

@@ -153,3 +153,5 @@ column-bytes-at-peak = 峰值时占用
 column-alive-bytes = 标记处占用
 column-lifetime-us = 平均存活时间
 column-reserved-bytes = 最大预留
+memory-tab-blocks = 单次分配
+table-allocations = 单次分配

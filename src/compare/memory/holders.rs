@@ -9,7 +9,7 @@ use crate::analysis::memory::{Block, Instant, MemoryView, Space};
 use crate::analysis::operators::Renames;
 use crate::compare::operators::{joined, name_cell};
 use crate::compare::table::Rows;
-use crate::model::{Figure, Name, Pair, Side, Unit, Value};
+use crate::model::{Figure, Name, Nanos, Pair, Side, Span, Unit, Value};
 
 /// Who allocated a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,6 +38,18 @@ pub struct MemoryRow {
     pub lifetime: Figure,
     /// At the peak, or at the instant asked for.
     pub alive: Figure,
+}
+
+/// One block of a side's shown step.
+#[derive(Clone, Copy, Debug)]
+pub struct AllocationRow {
+    pub side: Side,
+    pub holder: Holder,
+    /// On the capture's clock.
+    pub at: Nanos,
+    pub bytes: i64,
+    /// `None` if it outlived the capture.
+    pub lifetime: Option<Nanos>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -80,6 +92,28 @@ impl<'a> Holders<'a> {
             held.extend(instants.iter().map(bytes));
         }
         Some(held)
+    }
+
+    pub fn allocations(&self) -> Rows<AllocationRow> {
+        let mut rows = Vec::new();
+        for (side, view) in self.views.iter().filter_map(|(side, view)| Some((side, (*view)?))) {
+            let shown = view.scope.excerpt(Span::new(Nanos::MIN, Nanos::MAX));
+            rows.extend(MemoryView { scope: &shown, ..view }.blocks().map(|block| {
+                AllocationRow { side, holder: self.of(block), at: block.at(), bytes: block.bytes(), lifetime: block.lifetime() }
+            }));
+        }
+        let origins = Pair::from_fn(|side| {
+            let marker = self.views[side]?.scope.shown_step().step.marker;
+            // A lone memory table has no step to count from.
+            if marker.duration() > 0 { Some(marker.start) } else { rows.iter().find(|row| row.side == side).map(|row| row.at) }
+        });
+        Rows::define("allocations", rows)
+            .column("run", |row| Value::Word(row.side.key()))
+            .column("operator", |row| row.holder)
+            .column("start_us", move |row| origins[row.side].map(|origin| Value::time((row.at - origin) as f64)))
+            .column("bytes", |row| Value::Number(row.bytes as f64, Unit::Bytes))
+            .column("lifetime_us", |row| row.lifetime.map(|nanos| Value::time(nanos as f64)))
+            .finish()
     }
 
     /// `measure` names the columns of what is alive at `instants`.

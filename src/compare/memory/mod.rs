@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use course::{Course, Slot, Track};
 use holders::Holders;
-pub use holders::{Holder, MemoryRow};
+pub use holders::{AllocationRow, Holder, MemoryRow};
 
 use super::operators::joined;
 use super::table::{Rows, Table};
@@ -29,6 +29,8 @@ pub struct SpaceComparison {
 pub struct MemoryComparison {
     pub device: SpaceComparison,
     pub host: SpaceComparison,
+    /// The device's blocks in the shown steps, the baseline's first.
+    pub allocations: Rows<AllocationRow>,
     /// The most that each CANN module reserved.
     pub modules: Rows<(Name, Figure)>,
     /// Memory that keeps growing, and a wider gap between reserved and allocated.
@@ -56,7 +58,8 @@ impl MemoryComparison {
             Unit::Bytes,
             |row| row.1,
         );
-        Self { notices: device.notices(), device, host, modules: modules.finish(), renames: renames.clone() }
+        let allocations = Holders::new(scopes, Space::Device, renames).allocations();
+ Self { allocations, notices: device.notices(), device, host, modules: modules.finish(), renames: renames.clone() }
     }
 
     /// The table of a space with `alive` taken at other instants than the peaks.
@@ -77,8 +80,7 @@ impl MemoryComparison {
         }
     }
 
-    pub(super) fn tables(&self) -> [Arc<Table>; 3] {
-        [&self.device.rows.table, &self.host.rows.table, &self.modules.table].map(Arc::clone)
+    pub(super) fn tables(&self) -> [Arc<Table>; 4] { [&self.device.rows.table, &self.allocations.table, &self.host.rows.table, &self.modules.table].map(Arc::clone)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Profile;
@@ -62,7 +62,7 @@ fn pair_by<'a, K: Eq + Hash>(
     let keys = |side: Side| tasks[side].iter().map(move |&task| key(side, task));
     let mut changes: Vec<Pair<Range<u32>>> = Vec::new();
     if keys(Side::Base).ne(keys(Side::Cand)) {
-        let mut input = InternedInput::default();
+        let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(0) };
         input.update_before(keys(Side::Base));
         input.update_after(keys(Side::Cand));
         changes.extend(Diff::compute(Algorithm::Myers, &input).hunks().map(|hunk| Pair::new(hunk.before, hunk.after)));

@@ -6,7 +6,7 @@ use eframe::egui::{Align, Button, Layout, Ui};
 
 use super::state::State;
 use crate::analysis::memory::Space;
-use crate::compare::memory::{Holder, MemoryComparison, MemoryRow};
+use crate::compare::memory::{AllocationRow, Holder, MemoryComparison, MemoryRow};
 use crate::compare::table::{Rows, Table};
 use crate::model::{Message, Side, Value};
 use crate::ui::kit::{self, Icon, Kit, TableState, TableUi};
@@ -16,15 +16,14 @@ use crate::ui::page::{PageId, Selection, View};
 enum Tab {
     #[default]
     Alive,
-    Allocations,
-    Modules,
+    Allocations, Blocks, Modules,
 }
 
 #[derive(Default)]
 pub struct Holders {
     tab: Tab,
     /// By tab.
-    tables: [TableState; 3],
+    tables: [TableState; 4],
 }
 
 /// Those that have something to show, each with its key.
@@ -34,7 +33,8 @@ fn tabs(memory: &MemoryComparison, state: &State, space: Option<Space>) -> Vec<(
     let tabs = [
         has_alive.then_some((Tab::Alive, if state.is_at_peaks() { "memory-tab-peak" } else { "memory-tab-instant" })),
         own.map(|_| (Tab::Allocations, "memory-tab-allocations")),
-        (!memory.modules.is_empty()).then_some((Tab::Modules, "memory-tab-modules")),
+        (space == Some(Space::Device) && !memory.allocations.is_empty()).then_some((Tab::Blocks, "memory-tab-blocks")),
+(!memory.modules.is_empty()).then_some((Tab::Modules, "memory-tab-modules")),
     ];
     tabs.into_iter().flatten().collect()
 }
@@ -44,7 +44,7 @@ impl Holders {
         tabs.iter().find(|(tab, _)| *tab == self.tab).or(tabs.first()).map_or(Tab::Allocations, |(tab, _)| *tab)
     }
 
-    /// `None` for the modules.
+    /// `None` for the tabs whose rows are not holders.
     fn rows<'a>(
         tab: Tab,
         memory: &'a MemoryComparison,
@@ -55,13 +55,14 @@ impl Holders {
         match tab {
             Tab::Alive => Some(state.alive.as_ref().unwrap_or(at_peaks)),
             Tab::Allocations => Some(at_peaks),
-            Tab::Modules => None,
+            Tab::Blocks | Tab::Modules => None,
         }
     }
 
     pub fn table(&self, memory: &MemoryComparison, state: &State, space: Option<Space>) -> Arc<Table> {
-        let rows = Self::rows(self.tab(&tabs(memory, state, space)), memory, state, space);
-        rows.map_or(&memory.modules.table, |rows| &rows.table).clone()
+        let tab = self.tab(&tabs(memory, state, space));
+        let other = if tab == Tab::Blocks { &memory.allocations.table } else { &memory.modules.table };
+        Self::rows(tab, memory, state, space).map_or(other, |rows| &rows.table).clone()
     }
 
     pub fn ui(&mut self, ui: &mut Ui, view: &mut View, state: &mut State, space: Option<Space>) {
@@ -77,6 +78,9 @@ impl Holders {
             }
         });
         let table_state = &mut self.tables[tab as usize];
+        if tab == Tab::Blocks {
+            return blocks_ui(ui, view, state, &memory.allocations, table_state);
+        }
         let Some(rows) = Self::rows(tab, memory, state, space).cloned() else {
             TableUi::new(&memory.modules.table)
                 .name("name")
@@ -102,6 +106,17 @@ impl Holders {
         if let Some(Holder::Operator(Some(name))) = response.opened.map(|row| rows[row].holder) {
             view.go(PageId::Operators, Selection::Operator(name));
         }
+    }
+}
+
+fn blocks_ui(ui: &mut Ui, view: &mut View, state: &mut State, rows: &Rows<AllocationRow>, table_state: &mut TableState) {
+    let table = TableUi::new(&rows.table).name("operator").rest().sorted_by("bytes").search(view.search);
+    let response = table.show(ui, table_state);
+    if let Some(row) = response.picked {
+        state.select(view, Some(rows[row].holder));
+    }
+    if let Some(row) = response.opened {
+        view.go(PageId::Timeline, Selection::Instant(rows[row].side, rows[row].at));
     }
 }
 

@@ -170,7 +170,7 @@ fn marker_ui(
     let label = label_rect(stage.area, point, galley.size() + vec2(12.0, 3.0), taken);
 
     let grip = Rect::from_center_size(point, Vec2::splat(4.0 * MARKER_RADIUS)).union(label);
-    let response = ui.interact(grip, ui.id().with(("marker", side)), Sense::click_and_drag());
+    let response = ui.interact(grip, ui.scope_id().with(("marker", side)), Sense::click_and_drag());
     let spoken =
         Message::new("memory-marker").with("side", Message::new(kit::side_key(side))).with("bytes", Value::text(words));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, ui.say(&spoken)));

@@ -104,7 +104,7 @@ pub fn drift_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View) {
 fn legend_ui(ui: &Ui, stage: &Stage, state: &mut State, scale: Scale) {
     let (palette, cell) = (ui.palette(), stage.drift.with_max_x(stage.track().min));
     let (painter, name) = (ui.painter_at(cell), ui.words("drift"));
-    let response = ui.interact(cell, ui.id().with("drift"), Sense::click()).on_hover_text(ui.words("drift-explained"));
+    let response = ui.interact(cell, ui.scope_id().with("drift"), Sense::click()).on_hover_text(ui.words("drift-explained"));
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, !state.hides_drift, &name));
     let mut line = cell.with_max_y(cell.top() + FOLDED_HEIGHT);
     paint_chevron(ui, &painter, line, &response, !state.hides_drift);
@@ -158,7 +158,7 @@ fn jumps_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View, scale: S
             band.x_range().contains(chip.left()) && labelled.iter().all(|other| !other.expand(4.0).intersects(chip));
         let is_labelled = labelled.len() < MOST_LABELS && has_room;
         let target = if is_labelled { chip } else { Rect::from_center_size(pos2(x, y.center()), Vec2::splat(REACH)) };
-        let response = ui.interact(target, ui.id().with(("jump", place)), Sense::click());
+        let response = ui.interact(target, ui.scope_id().with(("jump", place)), Sense::click());
         let words = || ui.say(&describe(stage.scene, jump));
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
         if is_labelled {

@@ -70,7 +70,7 @@ fn lack_ui(ui: &Ui, stage: &Stage, sheet: &Sheet, side: Side) {
     let painter = ui.painter_at(pane.rect());
     Icon::Info.paint(&painter, Rect::from_center_size(rect.left_center() + vec2(7.0, 0.0), Vec2::splat(14.0)), colour);
     paint_line(&painter, rect.with_min_x(rect.left() + 20.0), &words, colour);
-    ui.interact(rect, ui.id().with(("lack", side)), Sense::hover())
+    ui.interact(rect, ui.scope_id().with(("lack", side)), Sense::hover())
         .widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
 }
 
@@ -114,7 +114,7 @@ impl Cell<'_> {
     }
 
     fn lane_ui(&self, ui: &Ui, state: &mut State, lane: &Lane, rows: usize, is_pinned: bool) {
-        let (palette, id) = (ui.palette(), ui.id().with((self.side, lane.key)));
+        let (palette, id) = (ui.palette(), ui.scope_id().with((self.side, lane.key)));
         let title = ui.spell(&lane.title);
         let name = lane.role.map_or_else(|| title.clone(), |role| format!("{} · {title}", ui.words(role)));
         let hidden = lane.rows().len().saturating_sub(rows);
@@ -159,7 +159,7 @@ impl Cell<'_> {
 
     fn heading_ui(&self, ui: &Ui, state: &mut State, section: Section, lanes: usize, is_open: bool) {
         let (palette, name) = (ui.palette(), section.heading().map(|key| ui.words(key)).unwrap_or_default());
-        let response = ui.interact(self.seen, ui.id().with((self.side, section)), Sense::click());
+        let response = ui.interact(self.seen, ui.scope_id().with((self.side, section)), Sense::click());
         if self.is_toggled(ui, &response, &name, is_open) {
             state.arrangement.toggle_section(section);
         }
@@ -180,7 +180,7 @@ fn scroll_bar_ui(ui: &Ui, pane: &Pane, scroll: &mut f32, side: Side) {
     let rail = pane.body.with_min_x(pane.body.right() - SCROLL_BAR_WIDTH);
     let length = (rail.height() * pane.body.height() / pane.height()).max(24.0);
     let travel = (rail.height() - length).max(1.0);
-    let response = ui.interact(rail, ui.id().with(("scroll", side)), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(rail, ui.scope_id().with(("scroll", side)), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::ScrollBar, true, ui.words(side_key(side))));
     let top = rail.top() + travel * pane.scroll / hidden;
     match response.interact_pointer_pos() {

@@ -45,7 +45,7 @@ pub fn help_ui(ui: &Ui, is_open: &mut bool) {
         return;
     }
     let frame = Frame::popup(ui.style()).inner_margin(20);
-    let modal = Modal::new(ui.id().with("help")).frame(frame).show(ui.ctx(), |ui| {
+    let modal = Modal::new(ui.scope_id().with("help")).frame(frame).show(ui.ctx(), |ui| {
         ui.set_width(860.0);
         kit::heading_ui(ui, &ui.words("timeline-help"), |ui| {
             *is_open &= !kit::icon_button_ui(ui, Icon::Close, "help-close").clicked()

@@ -43,7 +43,7 @@ pub fn paint(ui: &Ui, stage: &Stage, state: &State, hovered: Option<Hovered>) {
             palette.text,
             (0.0, palette.text),
         ));
-        let marker = ui.interact(Rect::from_x_y_ranges(x..=x, y), ui.id().with("instant"), Sense::hover());
+        let marker = ui.interact(Rect::from_x_y_ranges(x..=x, y), ui.scope_id().with("instant"), Sense::hover());
         marker.widget_info(|| {
             WidgetInfo::labeled(Role::Label, true, ui.say(&tooltip::describe_instant(stage, side, at)))
         });
@@ -76,7 +76,7 @@ fn paint_focus(ui: &Ui, painter: &Painter, stage: &Stage, focus: Focus) {
             }
         }
         outline(painter, rect, 2.0, palette.text);
-        let response = ui.interact(rect.intersect(painter.clip_rect()), ui.id().with(("focus", side)), Sense::hover());
+        let response = ui.interact(rect.intersect(painter.clip_rect()), ui.scope_id().with(("focus", side)), Sense::hover());
         response.widget_info(|| {
             WidgetInfo::selected(Role::Cell, true, true, ui.say(&tooltip::describe(stage, side, slice)))
         });

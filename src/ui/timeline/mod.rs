@@ -132,7 +132,7 @@ fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) 
     let rect = rect.with_max_y(rect.bottom() - f32::from(theme::CARD_RADIUS) / 2.0);
     let (overview, rect) = rect.split_top_bottom_at_y(rect.top() + overview::HEIGHT);
     let mut stage = Stage::new(scene, state, rect);
-    let response = ui.interact(rect, ui.id().with("tracks"), Sense::click_and_drag());
+    let response = ui.interact(rect, ui.scope_id().with("tracks"), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, ui.say(&stage.description())));
     let hovered = pointer::handle(ui, &response, &stage, state, view);
     if view.has_keyboard {

@@ -100,7 +100,7 @@ impl Strip<'_> {
             (ui.palette(), ui.painter_at(self.band), &self.stage.scene.sheets[self.side].steps.steps);
         let colour = palette.side[self.side];
         let place_at = |x: f32| steps.partition_point(|&(_, offset)| self.x_of(offset) <= x).saturating_sub(1);
-        let whole = ui.interact(self.band, ui.id().with(("steps", self.side)), Sense::CLICK);
+        let whole = ui.interact(self.band, ui.scope_id().with(("steps", self.side)), Sense::CLICK);
         whole.widget_info(|| WidgetInfo::labeled(Role::Group, true, ui.words("steps-overview")));
         let pointed = whole.hover_pos().map(|pointer| steps[place_at(pointer.x)].0);
         let (mut marks, mut clicked, mut place) = (Blocks::new(&painter), pointed.filter(|_| whole.clicked()), 0);
