@@ -38,7 +38,13 @@ impl Selection {
     pub fn outlives_comparison(self) -> bool {
         matches!(
             self,
-            Self::Nothing | Self::Operator(_) | Self::Unowned | Self::Kernel(_) | Self::Category(_) | Self::Instant(..) | Self::Rank(..)
+            Self::Nothing
+                | Self::Operator(_)
+                | Self::Unowned
+                | Self::Kernel(_)
+                | Self::Category(_)
+                | Self::Instant(..)
+                | Self::Rank(..)
         )
     }
 

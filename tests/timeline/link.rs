@@ -33,7 +33,13 @@ fn edited() -> Link {
 #[test]
 fn the_drift_steps_where_work_was_added_or_slowed() {
     let link = edited();
-    let steps = |place| link.drift(place).jumps.iter().map(|jump| (name(&link, jump.cause), jump.size / MICROSECOND)).collect::<Vec<_>>();
+    let steps = |place| {
+        link.drift(place)
+            .jumps
+            .iter()
+            .map(|jump| (name(&link, jump.cause), jump.size / MICROSECOND))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(steps(Place::Host), [("aten::to", 50)]);
     assert_eq!(steps(Place::Device), [("gemm", 100), ("cast", 50)]);
     assert_eq!(link.device.lags.last(), Some(&(260 * MICROSECOND, 150_000.0)));
@@ -85,5 +91,10 @@ fn a_run_keeps_pace_with_itself() {
     for drift in [&link.host, &link.device] {
         assert!(drift.lags.len() > 20 && drift.lags.iter().all(|&(_, lag)| lag == 0.0));
     }
-    assert!(link.twins.step(Side::Base).tasks().all(|id| link.twins.twin(Side::Base, Event::Task(id)) == Some(Event::Task(id))));
+    assert!(
+        link.twins
+            .step(Side::Base)
+            .tasks()
+            .all(|id| link.twins.twin(Side::Base, Event::Task(id)) == Some(Event::Task(id)))
+    );
 }

@@ -50,7 +50,10 @@ fn layers() -> Trace {
 fn the_caller_of_an_allocating_operator_holds_the_bytes_at_the_peak() {
     let comparison = layers().against(&layers());
     let memory = &comparison.memory.device;
-    assert_eq!((memory.peak_allocated(), memory.peak_reserved(), memory.allocated), (both(1950.0), both(4096.0), both(1058.0)));
+    assert_eq!(
+        (memory.peak_allocated(), memory.peak_reserved(), memory.allocated),
+        (both(1950.0), both(4096.0), both(1058.0))
+    );
     let alive: BTreeMap<Holder, Figure> = memory.rows.iter().map(|row| (row.holder, row.alive)).collect();
     let expected = [
         (operator("layer"), 50.0),
@@ -122,7 +125,9 @@ fn a_side_without_memory_is_unknown_and_no_saving() {
     let comparison = layers().against(&Trace::default().step(1, (0, 100)).call("layer", (10, 60)));
     let memory = &comparison.memory.device;
     assert_eq!((memory.peak_allocated(), memory.allocated.cand), (Pair::new(Some(1950.0), None), None));
-    for (key, expected) in [("cand_bytes", Value::Unknown), ("cand_bytes_at_peak", Value::Unknown), ("ratio", Value::Blank)] {
+    for (key, expected) in
+        [("cand_bytes", Value::Unknown), ("cand_bytes_at_peak", Value::Unknown), ("ratio", Value::Blank)]
+    {
         assert!((0..memory.rows.len()).all(|row| memory.rows.table.column(key).unwrap().cell(row) == expected));
     }
 }
@@ -130,7 +135,9 @@ fn a_side_without_memory_is_unknown_and_no_saving() {
 #[test]
 fn module_tables_in_kilobytes_and_megabytes_agree() {
     let table = |unit: &str, small: f64, large: f64| {
-        format!("Component,Timestamp(us),Total Reserved({unit}),Device\nHCCL,1.5,{small},NPU:0\nHCCL,2.5,{large},NPU:0\n")
+        format!(
+            "Component,Timestamp(us),Total Reserved({unit}),Device\nHCCL,1.5,{small},NPU:0\nHCCL,2.5,{large},NPU:0\n"
+        )
     };
     let (base, cand) = (Folder::new(), Folder::new());
     let base_path = base.write("npu_module_mem.csv", &table("KB", 512.0, 1_024_000.0));
@@ -146,8 +153,12 @@ fn the_simulated_peaks_and_their_holders_are_found_in_both_formats() {
         let comparison = compare(&written.paths.base, &written.paths.cand);
         let memory = &comparison.memory.device;
         for (side, truth) in written.truth.runs.each(|run| &run.memory).iter() {
-            let figures = [memory.peak_allocated(), memory.peak_reserved(), memory.allocated].map(|figure| figure[side]);
-            assert_eq!(figures, [truth.peak_allocated, truth.peak_reserved, truth.allocated_per_step].map(|bytes| Some(bytes as f64)));
+            let figures =
+                [memory.peak_allocated(), memory.peak_reserved(), memory.allocated].map(|figure| figure[side]);
+            assert_eq!(
+                figures,
+                [truth.peak_allocated, truth.peak_reserved, truth.allocated_per_step].map(|bytes| Some(bytes as f64))
+            );
             assert_eq!(row(&memory.rows, Holder::BeforeCapture).alive[side], Some(truth.resident as f64));
             for (name, &bytes) in &truth.at_peak {
                 assert_eq!(row(&memory.rows, operator(name)).alive[side], Some(bytes as f64), "{name}");
@@ -165,7 +176,9 @@ fn alexnet_has_huaweis_figures_and_its_ranks_and_database_do_not_differ() {
     for other in ["ascend/alexnet-level1/rank1_ascend_pt", "ascend/alexnet-level1-db", "ascend/alexnet-level0"] {
         let comparison = compare(&rank0, &real(other));
         let memory = &comparison.memory.device;
-        for (figure, mebibytes) in [(memory.allocated, 1426.019), (memory.peak_allocated(), 1187.981), (memory.peak_reserved(), 1452.0)] {
+        for (figure, mebibytes) in
+            [(memory.allocated, 1426.019), (memory.peak_allocated(), 1187.981), (memory.peak_reserved(), 1452.0)]
+        {
             assert!(figure.all(|bytes| (bytes.unwrap() / MIB - mebibytes).abs() < 0.0005), "{other}: {figure:?}");
         }
         assert_eq!(memory.rows.iter().map(|row| row.allocations.base.unwrap()).sum::<f64>(), 184.0);
@@ -173,7 +186,9 @@ fn alexnet_has_huaweis_figures_and_its_ranks_and_database_do_not_differ() {
             assert_eq!([row.allocations, row.bytes, row.alive].map(Figure::diff), [Some(0.0); 3], "{other}: {row:?}");
         }
         assert_adds_up(&comparison);
-        assert!(comparison.memory.modules.iter().any(|(name, bytes)| *name == "HCCL" && bytes.base == Some(404.0625 * MIB)));
+        assert!(
+            comparison.memory.modules.iter().any(|(name, bytes)| *name == "HCCL" && bytes.base == Some(404.0625 * MIB))
+        );
     }
 }
 
@@ -197,7 +212,8 @@ fn the_larger_batch_is_held_by_the_matmuls_and_activations() {
 #[test]
 #[ignore = "needs TWINTRACE_TRACES"]
 fn tables_without_a_timeline_give_the_peak_and_its_holders() {
-    let comparison = compare(&real("ascend/qwen3-4-ranks/rank_0_ascend_pt"), &real("ascend/qwen3-4-ranks/rank_2_ascend_pt"));
+    let comparison =
+        compare(&real("ascend/qwen3-4-ranks/rank_0_ascend_pt"), &real("ascend/qwen3-4-ranks/rank_2_ascend_pt"));
     let memory = &comparison.memory.device;
     assert_eq!(memory.peak_allocated().base, Some(10_282.749_023_437_5 * MIB));
     assert_eq!(memory.allocated.base, Some(39_386_776.5 * 1024.0));

@@ -65,7 +65,8 @@ impl Trace {
 
     pub fn kernel(self, name: &str, launch: i64, span: (i64, i64)) -> Self {
         let args = json!({"correlation": self.events.len(), "device": 0});
-        self.slice("cuda_runtime", "cudaLaunchKernel", (launch, launch + 1), args.clone()).slice("kernel", name, span, args)
+        self.slice("cuda_runtime", "cudaLaunchKernel", (launch, launch + 1), args.clone())
+            .slice("kernel", name, span, args)
     }
 
     /// Sets the allocator's totals, as blocks from before the capture would.

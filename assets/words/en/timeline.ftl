@@ -17,7 +17,6 @@ timeline-shifted = Candidate moved by { $shift }
 timeline-unalign = Align at the steps' starts again
 timeline-open-tree = Show in the operator tree
 timeline-open-kernels = Show in the kernel table
-timeline-copy-name = Copy name
 timeline-help = Keys and mouse
 colour-by-name = By name
 colour-by-difference = By difference
@@ -39,8 +38,8 @@ range-clear = Clear the range
 steps-overview = All steps
 step-and-time = Step { $step } · { $time }
 step-whole-capture = Whole capture · { $time }
-step-of-side = { $side }: { $step }
-step-of-side-left-out = { $side }: { $step } (not among the compared steps)
+overview-step = { $side }: { $step }
+overview-step-left-out = { $side }: { $step } (not among the compared steps)
 
 ## Lanes and slices
 
@@ -75,6 +74,8 @@ slice-selected = { $side }: { $name }, { $length } from { $start }
 slice-times = { $length } from { $start }
 slice-added = Only the candidate has this.
 slice-removed = Only the baseline has this.
+slice-replaces = Only the candidate has this, in place of { $names }.
+slice-replaced = Only the baseline has this. The candidate runs { $names } instead.
 slice-not-compared = Not compared: outside the shown step, or not recorded on the other side.
 slice-host-time = Host time
 slice-device-time = Device time
@@ -108,6 +109,8 @@ help-align = Align both sides at the selection
 help-jumps = Steps of the drift, largest first
 help-hits = Next and previous match
 help-neighbours = Previous and next slice
+help-levels = The slice above and below
+help-twin = Over to the twin
 help-partner = From a call to its kernel, and back
 help-colour = Colour by name or by difference
 help-open = Show the selection in its table

@@ -17,7 +17,6 @@ timeline-shifted = 候选已平移 { $shift }
 timeline-unalign = 恢复为在步的起点对齐
 timeline-open-tree = 在算子树中显示
 timeline-open-kernels = 在内核表中显示
-timeline-copy-name = 复制名称
 timeline-help = 键盘与鼠标
 colour-by-name = 按名称着色
 colour-by-difference = 按差异着色
@@ -34,8 +33,8 @@ range-clear = 清除区间
 steps-overview = 所有步
 step-and-time = 第 { $step } 步 · { $time }
 step-whole-capture = 整次采集 · { $time }
-step-of-side = { $side }：{ $step }
-step-of-side-left-out = { $side }：{ $step }（未参与比较）
+overview-step = { $side }：{ $step }
+overview-step-left-out = { $side }：{ $step }（未参与比较）
 
 ## Lanes and slices
 
@@ -62,6 +61,8 @@ slice-selected = { $side }：{ $name }，从 { $start } 起，历时 { $length }
 slice-times = 从 { $start } 起，历时 { $length }
 slice-added = 仅候选有此项。
 slice-removed = 仅基线有此项。
+slice-replaces = 仅候选有此项，它取代了 { $names }。
+slice-replaced = 仅基线有此项，候选改为运行 { $names }。
 slice-not-compared = 未比较：不在所示的步内，或另一侧未记录。
 slice-host-time = 主机耗时
 slice-device-time = 设备耗时
@@ -95,6 +96,8 @@ help-align = 在所选项处对齐两侧
 help-jumps = 从大到小查看偏差台阶
 help-hits = 下一个、上一个匹配项
 help-neighbours = 上一个、下一个片段
+help-levels = 上一层、下一层的片段
+help-twin = 切换到对应项
 help-partner = 在调用与其内核之间跳转
 help-colour = 按名称或按差异着色
 help-open = 在表格中显示所选项

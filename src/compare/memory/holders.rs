@@ -98,14 +98,22 @@ impl<'a> Holders<'a> {
         let mut rows = Vec::new();
         for (side, view) in self.views.iter().filter_map(|(side, view)| Some((side, (*view)?))) {
             let shown = view.scope.excerpt(Span::new(Nanos::MIN, Nanos::MAX));
-            rows.extend(MemoryView { scope: &shown, ..view }.blocks().map(|block| {
-                AllocationRow { side, holder: self.of(block), at: block.at(), bytes: block.bytes(), lifetime: block.lifetime() }
+            rows.extend(MemoryView { scope: &shown, ..view }.blocks().map(|block| AllocationRow {
+                side,
+                holder: self.of(block),
+                at: block.at(),
+                bytes: block.bytes(),
+                lifetime: block.lifetime(),
             }));
         }
         let origins = Pair::from_fn(|side| {
             let marker = self.views[side]?.scope.shown_step().step.marker;
             // A lone memory table has no step to count from.
-            if marker.duration() > 0 { Some(marker.start) } else { rows.iter().find(|row| row.side == side).map(|row| row.at) }
+            if marker.duration() > 0 {
+                Some(marker.start)
+            } else {
+                rows.iter().find(|row| row.side == side).map(|row| row.at)
+            }
         });
         Rows::define("allocations", rows)
             .column("run", |row| Value::Word(row.side.key()))

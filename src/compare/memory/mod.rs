@@ -59,7 +59,14 @@ impl MemoryComparison {
             |row| row.1,
         );
         let allocations = Holders::new(scopes, Space::Device, renames).allocations();
- Self { allocations, notices: device.notices(), device, host, modules: modules.finish(), renames: renames.clone() }
+        Self {
+            allocations,
+            notices: device.notices(),
+            device,
+            host,
+            modules: modules.finish(),
+            renames: renames.clone(),
+        }
     }
 
     /// The table of a space with `alive` taken at other instants than the peaks.
@@ -80,7 +87,8 @@ impl MemoryComparison {
         }
     }
 
-    pub(super) fn tables(&self) -> [Arc<Table>; 4] { [&self.device.rows.table, &self.allocations.table, &self.host.rows.table, &self.modules.table].map(Arc::clone)
+    pub(super) fn tables(&self) -> [Arc<Table>; 4] {
+        [&self.device.rows.table, &self.allocations.table, &self.host.rows.table, &self.modules.table].map(Arc::clone)
     }
 }
 

@@ -65,6 +65,13 @@ impl Drift {
         Pair::new(at, at + lag as Nanos)
     }
 
+    /// The lag that holds at a time of one side, from its origin.
+    pub fn lag_at(&self, side: Side, at: Nanos) -> Option<Nanos> {
+        let passed =
+            self.lags.partition_point(|&(base, lag)| base + if side == Side::Cand { lag as Nanos } else { 0 } <= at);
+        Some(self.lags[passed.checked_sub(1)?].1 as Nanos)
+    }
+
     fn times_before(&self, index: usize) -> Pair<Nanos> {
         index.checked_sub(1).map_or_else(Pair::default, |before| self.times(before))
     }

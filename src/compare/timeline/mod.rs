@@ -12,6 +12,7 @@ pub use range::Stretch;
 pub use shift::Shift;
 
 use super::Comparison;
+use super::tree::Status;
 use crate::analysis::{Measure, Profile, ScopedStep};
 use crate::model::{Figure, Nanos, OperatorId, Pair, Side, Span, TaskId};
 
@@ -98,6 +99,18 @@ impl Twins {
     /// An event on its side, and its twin on the other.
     pub fn both(&self, side: Side, event: Event) -> Pair<Option<Event>> {
         Pair::from_fn(|wanted| if wanted == side { Some(event) } else { self.twin(side, event) })
+    }
+
+    /// The row of the replaced group that a call is part of.
+    pub fn group_around(&self, side: Side, event: Event) -> Option<usize> {
+        let tree = &self.comparison.tree;
+        let Event::Call(call) = event else { return None };
+        let mut row = tree.row_of(side, call)?;
+        while matches!(tree.rows[row].status, Status::Removed | Status::Added) {
+            let depth = tree.rows[row].depth.checked_sub(1)?;
+            row = tree.rows[..row].iter().rposition(|above| above.depth <= depth)?;
+        }
+        Some(row).filter(|&row| tree.rows[row].status == Status::Replaced)
     }
 
     /// On its capture's clock.

@@ -16,7 +16,9 @@ use crate::ui::page::{PageId, Selection, View};
 enum Tab {
     #[default]
     Alive,
-    Allocations, Blocks, Modules,
+    Allocations,
+    Blocks,
+    Modules,
 }
 
 #[derive(Default)]
@@ -34,7 +36,7 @@ fn tabs(memory: &MemoryComparison, state: &State, space: Option<Space>) -> Vec<(
         has_alive.then_some((Tab::Alive, if state.is_at_peaks() { "memory-tab-peak" } else { "memory-tab-instant" })),
         own.map(|_| (Tab::Allocations, "memory-tab-allocations")),
         (space == Some(Space::Device) && !memory.allocations.is_empty()).then_some((Tab::Blocks, "memory-tab-blocks")),
-(!memory.modules.is_empty()).then_some((Tab::Modules, "memory-tab-modules")),
+        (!memory.modules.is_empty()).then_some((Tab::Modules, "memory-tab-modules")),
     ];
     tabs.into_iter().flatten().collect()
 }
@@ -109,7 +111,13 @@ impl Holders {
     }
 }
 
-fn blocks_ui(ui: &mut Ui, view: &mut View, state: &mut State, rows: &Rows<AllocationRow>, table_state: &mut TableState) {
+fn blocks_ui(
+    ui: &mut Ui,
+    view: &mut View,
+    state: &mut State,
+    rows: &Rows<AllocationRow>,
+    table_state: &mut TableState,
+) {
     let table = TableUi::new(&rows.table).name("operator").rest().sorted_by("bytes").search(view.search);
     let response = table.show(ui, table_state);
     if let Some(row) = response.picked {

@@ -1,21 +1,21 @@
 //! Both sides' allocated and reserved memory, with a marker on each.
 
 use eframe::egui::{
-    Align2, CursorIcon, Grid, PopupAnchor, Pos2, Rangef, Rect, Response, Role, Sense, Tooltip, Ui, Vec2, WidgetInfo,
-    pos2, vec2,
+    Align2, CursorIcon, PopupAnchor, Pos2, Rangef, Rect, Response, Role, Sense, Tooltip, Ui, Vec2, WidgetInfo, pos2,
+    vec2,
 };
 use egui_plot::GridInput;
 
 use super::gestures;
 use super::state::{Chart, Legend, Marks, State};
 use crate::compare::memory::Slot;
-use crate::compare::table::change;
+
 use crate::model::{Message, Pair, Side, UNMARKED_STEP, Unit, Value};
 use crate::ui::kit::{self, Kit, chart, text};
 use crate::ui::page::View;
 use crate::ui::timeline::camera::Axis;
 use crate::ui::timeline::curve::{Pen, Scale};
-use crate::ui::timeline::ruler;
+use crate::ui::timeline::{ruler, tooltip};
 
 const LABELS_WIDTH: f32 = 62.0;
 /// Above the highest curve, for a marker's label.
@@ -223,21 +223,7 @@ fn levels_ui(ui: &mut Ui, chart: &Chart, state: &State, marks: Marks) {
         (ui.words("memory-reserved"), instants.map(|instant| Some(instant?.reserved? as f64))),
         (ui.spell(&state.holder.into()), held),
     ];
-    ui.spacing_mut().interact_size.y = 16.0;
-    Grid::new("levels").spacing([14.0, 2.0]).max_col_width(220.0).show(ui, |ui| {
-        ui.label("");
-        Side::BOTH.into_iter().for_each(|side| _ = kit::side_ui(ui, side));
-        ui.label(text::caption(ui.words("heading-difference")));
-        ui.end_row();
-        for (name, figure) in rows.into_iter().filter(|(_, figure)| figure.either().is_some()) {
-            ui.label(text::weak(name));
-            let values = figure.map(|bytes| Value::from(bytes.map(|bytes| Value::Number(bytes, Unit::Bytes))));
-            for value in [values.base, values.cand, change(figure, Unit::Bytes)] {
-                ui.label(kit::value_text(ui, &value));
-            }
-            ui.end_row();
-        }
-    });
+    tooltip::figures_ui(ui, rows.into_iter().filter(|(_, figure)| figure.either().is_some()).collect(), Unit::Bytes);
     ui.label(text::caption(ui.words("memory-plot-hint")));
 }
 

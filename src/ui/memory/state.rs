@@ -143,18 +143,7 @@ impl State {
         if std::mem::replace(&mut self.followed, view.selection) == view.selection {
             return;
         }
-        let comparison = &view.comparison;
-        let name = match view.selection {
-            Selection::Operator(name) => Some(name),
-            Selection::Call(row) => comparison.tree.rows.get(row).and_then(|row| {
-                let name = |side: Side| {
-                    Some(comparison.scopes[side].shown_step().profile.capture.operators.name[row.calls[side]?])
-                };
-                Pair::from_fn(name).either().map(|name| comparison.operator_name(name))
-            }),
-            _ => None,
-        };
-        self.holder = name.map(|name| Holder::Operator(Some(name)));
+        self.holder = view.selection.operator(view.comparison).map(|name| Holder::Operator(Some(name)));
     }
 
     /// Only an operator is something that other pages can follow.

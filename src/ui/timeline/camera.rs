@@ -101,6 +101,16 @@ impl Camera {
         self.target = self.target.moved(share * self.target.width);
     }
 
+    pub fn is_at_rest(&self) -> bool {
+        self.now == self.target
+    }
+
+    /// Takes in that much more or less at the right, for a track that has changed its width by `factor`.
+    pub fn crop(&mut self, factor: f64) {
+        self.target.width *= factor;
+        self.arrive();
+    }
+
     /// Ends the glide, for a view that follows the hand.
     pub fn arrive(&mut self) {
         self.now = self.target;

@@ -35,8 +35,9 @@ impl Fills {
             names: palette.series.map(|colour| wash(colour, 0.6)),
             slower: grades(palette.slower),
             faster: grades(palette.faster),
-            added: wash(palette.error, 0.85),
-            removed: wash(palette.accent, 0.85),
+            // What only one side has takes that side's colour.
+            added: palette.side.cand,
+            removed: palette.side.base,
             same: wash(palette.faint, 0.3),
             communication: wash(palette.communication, 0.7),
             dimmed: wash(palette.faint, 0.16),

@@ -104,7 +104,8 @@ pub fn drift_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View) {
 fn legend_ui(ui: &Ui, stage: &Stage, state: &mut State, scale: Scale) {
     let (palette, cell) = (ui.palette(), stage.drift.with_max_x(stage.track().min));
     let (painter, name) = (ui.painter_at(cell), ui.words("drift"));
-    let response = ui.interact(cell, ui.scope_id().with("drift"), Sense::click()).on_hover_text(ui.words("drift-explained"));
+    let response =
+        ui.interact(cell, ui.scope_id().with("drift"), Sense::click()).on_hover_text(ui.words("drift-explained"));
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, !state.hides_drift, &name));
     let mut line = cell.with_max_y(cell.top() + FOLDED_HEIGHT);
     paint_chevron(ui, &painter, line, &response, !state.hides_drift);

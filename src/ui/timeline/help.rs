@@ -32,6 +32,8 @@ const GROUPS: [Group; 2] = [
             (&["J", "Shift+J"], "help-jumps"),
             (&["N", "Shift+N"], "help-hits"),
             (&[",", "."], "help-neighbours"),
+            (&["Shift+↑", "Shift+↓"], "help-levels"),
+            (&["T"], "help-twin"),
             (&["K"], "help-partner"),
             (&["C"], "help-colour"),
             (&["Enter"], "help-open"),

@@ -3,10 +3,12 @@
 use eframe::egui::{Key, Response, Ui};
 
 use super::colours::Colouring;
-use super::rows::Kind;
+use super::focus::Focus;
+use super::rows::Slice;
+use super::scene::Seat;
 use super::state::State;
 use super::{Stage, navigation};
-use crate::compare::timeline::Place;
+
 use crate::model::Side;
 use crate::ui::page::{Action, PageId, Selection, View};
 
@@ -19,14 +21,14 @@ pub fn handle(ui: &Ui, canvas: &Response, stage: &Stage, state: &mut State, view
     for (key, shift) in navigation::struck_keys(ui) {
         if is_free || !matches!(key, Key::Enter | Key::ArrowUp | Key::ArrowDown) {
             strike(key, shift, stage, state, view);
+            ui.request_repaint();
         }
     }
 }
 
 fn strike(key: Key, shift: bool, stage: &Stage, state: &mut State, view: &mut View) {
     let (scene, direction) = (stage.scene, if shift { -1 } else { 1 });
-    let focused = state.focus.and_then(|focus| Some((focus.side, focus.slices[focus.side]?)));
-    match (key, focused) {
+    match (key, state.focus) {
         (Key::F, _) if shift => state.show_capture(),
         (Key::F, _) => state.fit(scene),
         (Key::Z, _) if shift => state.fit(scene),
@@ -39,6 +41,11 @@ fn strike(key: Key, shift: bool, stage: &Stage, state: &mut State, view: &mut Vi
             state.colouring = if state.colouring == Colouring::Name { Colouring::Difference } else { Colouring::Name }
         }
         (Key::Questionmark, _) => state.shows_help = true,
+        (Key::ArrowUp | Key::ArrowDown, Some(Focus { side, slice, .. })) if shift => {
+            if let Some(next) = scene.sheets[side].above_or_below(slice, key == Key::ArrowDown) {
+                state.pick(scene, view, side, next);
+            }
+        }
         (Key::ArrowUp | Key::ArrowDown, _) => {
             let rows = if key == Key::ArrowUp { -SCROLL_STEP } else { SCROLL_STEP };
             Side::BOTH.into_iter().for_each(|side| state.scroll[side] += rows * stage.panes[side].row_height);
@@ -48,23 +55,37 @@ fn strike(key: Key, shift: bool, stage: &Stage, state: &mut State, view: &mut Vi
             state.range.clear();
         }
         (Key::Escape, _) => state.deselect(view),
-        (Key::Comma | Key::Period, Some((side, slice))) => {
+        (Key::Comma | Key::Period, None) => {
+            first_in_view(stage).into_iter().for_each(|(side, slice)| state.pick(scene, view, side, slice));
+        }
+        (Key::T, Some(Focus { side, ends, .. })) => {
+            ends[side.other()].into_iter().for_each(|twin| state.pick(scene, view, side.other(), twin.slice));
+        }
+        (Key::Comma | Key::Period, Some(Focus { side, slice, .. })) => {
             if let Some(next) = scene.sheets[side].neighbour(slice, if key == Key::Comma { -1 } else { 1 }) {
                 state.pick(scene, view, side, next);
             }
         }
-        (Key::K, Some((side, slice))) => {
-            if let Some(&partner) = scene.sheets[side].partners(slice, 1).first() {
+        (Key::K, Some(Focus { side, ends, .. })) => {
+            if let Some(partner) = ends[side].and_then(|end| end.partners(scene, side, 1).pop()) {
                 state.go_to(scene, view, side, partner);
             }
         }
-        (Key::M, Some((side, slice))) => {
-            let place = if matches!(slice.kind, Kind::Operator | Kind::Call) { Place::Host } else { Place::Device };
-            state.range.set(side, place, scene.sheets[side].span(slice));
+        (Key::M, Some(Focus { side, slice, ends })) => {
+            ends[side].into_iter().for_each(|end| state.range.set(side, slice.kind.place(), end.span));
         }
         (Key::Enter, _) => open_selection(view),
         _ => {}
     }
+}
+
+/// Where selecting by keyboard begins: in the topmost lane that has something of the shown step in view.
+fn first_in_view(stage: &Stage) -> Option<(Side, Slice)> {
+    stage.scene.sheets.iter().find_map(|(side, sheet)| {
+        let seen = stage.axes[side].sight(1.0).window;
+        let seen = seen.clip(sheet.step).unwrap_or(seen);
+        Some((side, (0..sheet.lanes.len()).find_map(|lane| sheet.slice_in(Seat { lane, row: 0 }, seen))?))
+    })
 }
 
 /// The page that lists the selection, with the key of the words that offer it.

@@ -5,12 +5,13 @@ use eframe::egui::{
     Color32, Mesh, Painter, Pos2, Rangef, Rect, Role, Sense, Shape, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
+use super::focus::Focus;
 use super::pointer::Hovered;
 use super::rows::{Kind, Slice};
 use super::scene::Seat;
-use super::state::{Focus, State};
+use super::state::State;
 use super::{Stage, tooltip};
-use crate::model::{Pair, Side};
+use crate::model::{Pair, Side, Span};
 use crate::ui::kit::Kit;
 use crate::ui::page::Selection;
 
@@ -25,7 +26,7 @@ pub fn paint(ui: &Ui, stage: &Stage, state: &State, hovered: Option<Hovered>) {
     let painter = ui.painter_at(area);
     if let Some(Hovered::Slice(side, slice, seat)) = hovered {
         let twin = stage.scene.both(side, slice)[side.other()].and_then(|twin| locate(stage, side.other(), twin));
-        for rect in rect_of(stage, side, slice, seat).into_iter().chain(twin) {
+        for rect in rect_of(stage, side, stage.scene.sheets[side].span(slice), seat).into_iter().chain(twin) {
             outline(&painter, rect, 1.0, palette.text.gamma_multiply(0.75));
         }
     } else if let Some((_, pointer)) = hovered.zip(ui.pointer_hover_pos()) {
@@ -35,7 +36,9 @@ pub fn paint(ui: &Ui, stage: &Stage, state: &State, hovered: Option<Hovered>) {
             (1.0, palette.faint.gamma_multiply(0.7)),
         );
     }
-    if let Selection::Instant(side, at) = state.followed {
+    if let Selection::Instant(side, at) = state.followed
+        && stage.track().contains(stage.axes[side].x_of(at))
+    {
         let (x, y) = (stage.axes[side].x_of(at), stage.panes[side].rect().y_range());
         painter.vline(x, y, (1.5, palette.text));
         painter.add(Shape::convex_polygon(
@@ -55,7 +58,7 @@ pub fn paint(ui: &Ui, stage: &Stage, state: &State, hovered: Option<Hovered>) {
 
 fn paint_focus(ui: &Ui, painter: &Painter, stage: &Stage, focus: Focus) {
     let palette = ui.palette();
-    let rects = Pair::from_fn(|side| rect_of(stage, side, focus.slices[side]?, focus.seats[side]?));
+    let rects = Pair::from_fn(|side| focus.ends[side].and_then(|end| rect_of(stage, side, end.span, end.seat)));
     if let Some(rects) = rects.both() {
         paint_ribbon(
             painter,
@@ -65,31 +68,32 @@ fn paint_focus(ui: &Ui, painter: &Painter, stage: &Stage, focus: Focus) {
         );
     }
     for side in Side::BOTH {
-        let Some((slice, rect)) = focus.slices[side].zip(rects[side]) else { continue };
-        let partners = stage.scene.sheets[side].partners(slice, MOST_OUTLINES);
+        let Some((end, rect)) = focus.ends[side].zip(rects[side]) else { continue };
+        let partners = end.partners(stage.scene, side, MOST_OUTLINES);
         let every = partners.len().div_ceil(MOST_ARROWS);
         for (place, partner) in partners.into_iter().filter_map(|partner| locate(stage, side, partner)).enumerate() {
             outline(painter, partner, 1.0, palette.text.gamma_multiply(0.8));
             if place % every == 0 {
-                let (call, task) = if slice.kind == Kind::Task { (partner, rect) } else { (rect, partner) };
+                let (call, task) = if end.slice.kind == Kind::Task { (partner, rect) } else { (rect, partner) };
                 paint_arrow(painter, call, task, palette.text.gamma_multiply(0.7));
             }
         }
         outline(painter, rect, 2.0, palette.text);
-        let response = ui.interact(rect.intersect(painter.clip_rect()), ui.scope_id().with(("focus", side)), Sense::hover());
-        response.widget_info(|| {
-            WidgetInfo::selected(Role::Cell, true, true, ui.say(&tooltip::describe(stage, side, slice)))
-        });
+        let response =
+            ui.interact(rect.intersect(painter.clip_rect()), ui.scope_id().with(("focus", side)), Sense::hover());
+        response
+            .widget_info(|| WidgetInfo::selected(Role::Cell, true, true, ui.say(&tooltip::describe(stage, side, end))));
     }
 }
 
 fn locate(stage: &Stage, side: Side, slice: Slice) -> Option<Rect> {
-    rect_of(stage, side, slice, stage.scene.sheets[side].seat(slice)?)
+    let sheet = &stage.scene.sheets[side];
+    rect_of(stage, side, sheet.span(slice), sheet.seat(slice)?)
 }
 
 /// At least two points wide, and with no height where its row is out of view.
-fn rect_of(stage: &Stage, side: Side, slice: Slice, seat: Seat) -> Option<Rect> {
-    let x = stage.axes[side].x_range(stage.scene.sheets[side].span(slice));
+fn rect_of(stage: &Stage, side: Side, span: Span, seat: Seat) -> Option<Rect> {
+    let x = stage.axes[side].x_range(span);
     Some(Rect::from_x_y_ranges(x.expand((2.0 - x.span()).max(0.0) / 2.0), stage.panes[side].seat_range(seat)?))
 }
 

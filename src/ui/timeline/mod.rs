@@ -9,6 +9,7 @@ pub(super) mod camera;
 mod colours;
 pub(super) mod curve;
 mod drift;
+mod focus;
 mod gutter;
 mod help;
 mod keys;
@@ -27,7 +28,7 @@ mod scene;
 mod search;
 mod state;
 mod toolbar;
-mod tooltip;
+pub(super) mod tooltip;
 mod tracks;
 
 use std::sync::Arc;
@@ -36,7 +37,7 @@ use camera::Axis;
 use eframe::egui::{Rangef, Rect, Role, Sense, Ui, WidgetInfo};
 use layout::Pane;
 use scene::Scene;
-use state::State;
+use state::{State, Widths};
 
 use super::kit::{self, Kit, Task, theme};
 use super::page::{Page, View};
@@ -93,7 +94,19 @@ impl Page for TimelinePage {
     }
 }
 
+impl Drop for TimelinePage {
+    fn drop(&mut self) {
+        self.replace_scene(None);
+    }
+}
+
 impl TimelinePage {
+    /// Freeing a large scene, and the comparison that it may be the last to hold, takes longer than a frame.
+    fn replace_scene(&mut self, scene: Option<Arc<Scene>>) {
+        if let Some(old) = std::mem::replace(&mut self.scene, scene) {
+            std::thread::spawn(move || drop(old));
+        }
+    }
     fn prepare(&mut self, ui: &Ui, view: &View) {
         if self.revision.replace(view.revision) != Some(view.revision) {
             let comparison = view.comparison.clone();
@@ -101,19 +114,18 @@ impl TimelinePage {
                 Arc::ptr_eq(&scene.comparison().scopes[side].run, &comparison.scopes[side].run)
             };
             let is_related = |scene: &Arc<Scene>| Side::BOTH.into_iter().all(|side| same_run(side, scene));
-            let unrelated = self.scene.take_if(|scene| !is_related(scene));
-            self.building.start(ui.ctx(), move |_| {
-                drop(unrelated);
-                Ok(Scene::new(comparison))
-            });
+            if !self.scene.as_ref().is_some_and(is_related) {
+                self.replace_scene(None);
+            }
+            self.building.start(ui.ctx(), move |_| Ok(Scene::new(comparison)));
         }
         match self.building.poll() {
             Some(Ok(scene)) => {
                 self.state.start_over(&scene);
-                self.scene = Some(Arc::new(scene));
+                self.replace_scene(Some(Arc::new(scene)));
             }
             Some(Err(failure)) => {
-                self.scene = None;
+                self.replace_scene(None);
                 kit::notify(ui.ctx(), failure);
             }
             None => {}
@@ -122,6 +134,10 @@ impl TimelinePage {
 }
 
 fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) {
+    let (window, x) = (ui.content_rect().width(), ui.available_rect_before_wrap().x_range());
+    let left = x.min + (window * 0.14).clamp(164.0, 240.0).round();
+    let track = Rangef::new(left, (x.max - gutter::SCROLL_BAR_WIDTH).max(left + 1.0));
+    state.resize(scene, Widths { pass: ui.cumulative_pass_nr(), window, track: track.span() });
     state.follow(scene, view.selection);
     state.search.refresh(ui.ctx(), scene, view);
     state.step_through_hits(scene, view, view.search_step);
@@ -131,7 +147,7 @@ fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) 
     let rect = ui.available_rect_before_wrap();
     let rect = rect.with_max_y(rect.bottom() - f32::from(theme::CARD_RADIUS) / 2.0);
     let (overview, rect) = rect.split_top_bottom_at_y(rect.top() + overview::HEIGHT);
-    let mut stage = Stage::new(scene, state, rect);
+    let mut stage = Stage::new(scene, state, rect, track);
     let response = ui.interact(rect, ui.scope_id().with("tracks"), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, ui.say(&stage.description())));
     let hovered = pointer::handle(ui, &response, &stage, state, view);
@@ -140,7 +156,7 @@ fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) 
     }
     state.range.refresh(ui.ctx(), scene);
     state.camera.glide(ui);
-    stage = Stage::new(scene, state, rect);
+    stage = Stage::new(scene, state, rect, track);
 
     ruler::paint(ui, &stage.axis, stage.ruler, Rangef::new(stage.drift.top(), rect.bottom()));
     for side in Side::BOTH {
@@ -159,14 +175,9 @@ fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) 
 
 impl<'a> Stage<'a> {
     /// Also unfolds and scrolls to what the state wants revealed.
-    fn new(scene: &'a Scene, state: &mut State, rect: Rect) -> Self {
+    fn new(scene: &'a Scene, state: &mut State, rect: Rect, track: Rangef) -> Self {
         let (ruler, rest) = rect.split_top_bottom_at_y(rect.top() + ruler::HEIGHT);
         let (drift, lanes) = rest.split_top_bottom_at_y(rest.top() + drift::height(scene, state, rest.height()));
-        let gutter = (rect.width() * 0.14).clamp(164.0, 240.0).round();
-        let track = Rangef::new(
-            rect.left() + gutter,
-            (rect.right() - gutter::SCROLL_BAR_WIDTH).max(rect.left() + gutter + 1.0),
-        );
         let axes = Pair::from_fn(|side| state.camera.axis(track, state.origin(scene, side)));
         Self { scene, axis: state.camera.axis(track, 0), axes, panes: state.panes(scene, lanes), ruler, drift }
     }

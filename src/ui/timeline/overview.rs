@@ -90,7 +90,7 @@ impl Strip<'_> {
     }
 
     fn description(&self, id: StepRef) -> Message {
-        let key = if self.scope.place_of(id).is_some() { "step-of-side" } else { "step-of-side-left-out" };
+        let key = if self.scope.place_of(id).is_some() { "overview-step" } else { "overview-step-left-out" };
         Message::new(key).with("side", Message::new(side_key(self.side))).with("step", title(step_of(self.scope, id)))
     }
 

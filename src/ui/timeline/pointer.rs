@@ -3,6 +3,7 @@
 use eframe::egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
 
 use super::camera::Viewport;
+use super::focus::Focus;
 use super::lanes::Content;
 use super::layout::Entry;
 use super::rows::Slice;
@@ -66,7 +67,7 @@ pub fn handle(ui: &Ui, response: &Response, stage: &Stage, state: &mut State, vi
 
 fn menu_ui(ui: &mut Ui, stage: &Stage, state: &mut State, view: &mut View) {
     let chosen = |ui: &mut Ui, key: &str| ui.button(ui.words(key)).clicked();
-    if let Some((side, Some(slice))) = state.focus.map(|focus| (focus.side, focus.slices[focus.side])) {
+    if let Some(Focus { side, slice, .. }) = state.focus {
         if chosen(ui, "timeline-fit-selection") {
             state.fit(stage.scene);
         }
@@ -76,7 +77,7 @@ fn menu_ui(ui: &mut Ui, stage: &Stage, state: &mut State, view: &mut View) {
         if let Some((page, _)) = keys::page_of(view.selection).filter(|(_, key)| chosen(ui, key)) {
             view.act(Action::Open(page));
         }
-        if chosen(ui, "timeline-copy-name") {
+        if chosen(ui, "copy-name") {
             ui.copy_text(stage.scene.sheets[side].name(slice).to_string());
         }
     }

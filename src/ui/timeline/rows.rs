@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::pyramid::{Pyramid, Sight, Summary};
-use crate::compare::timeline::Event;
+use crate::compare::timeline::{Event, Place};
 use crate::model::{Capture, Name, Nanos, OperatorFlags, OperatorId, Span, TaskId};
 
 /// The table of the capture that a slice is from.
@@ -14,6 +14,15 @@ pub enum Kind {
     Call,
     Task,
     Overlay,
+}
+
+impl Kind {
+    pub fn place(self) -> Place {
+        match self {
+            Self::Operator | Self::Call => Place::Host,
+            Self::Task | Self::Overlay => Place::Device,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,6 +135,11 @@ impl Row {
 
     pub fn place_of(&self, index: usize) -> Option<usize> {
         self.slices.binary_search(&(index as u32)).ok()
+    }
+
+    pub fn first_in(&self, source: &Source, span: Span) -> Option<usize> {
+        let place = self.slices.partition_point(|&index| source.span(index as usize).end <= span.start);
+        Some(*self.slices.get(place)? as usize).filter(|&index| source.span(index).start < span.end)
     }
 
     /// The slice at `instant`, else the nearest that reaches into `near`.

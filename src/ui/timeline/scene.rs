@@ -9,8 +9,8 @@ use super::overview::Steps;
 use super::rows::{Kind, Slice, Source};
 use crate::analysis::{Profile, StepId};
 use crate::compare::Comparison;
-use crate::compare::timeline::{Event, Jump, Link, Place, Shift};
-use crate::model::{Name, Nanos, OperatorId, Pair, Side, Span};
+use crate::compare::timeline::{Jump, Link, Place, Shift};
+use crate::model::{Name, Nanos, Pair, Side, Span};
 
 pub struct Scene {
     pub link: Link,
@@ -35,7 +35,7 @@ pub struct Sheet {
 }
 
 /// Where a slice is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Seat {
     pub lane: usize,
     pub row: usize,
@@ -71,12 +71,10 @@ impl Scene {
         Pair::from_fn(|wanted| if wanted == side { Some(slice) } else { twin })
     }
 
-    /// The baseline's call in a row of the aligned tree, else the candidate's.
-    pub fn call_of_row(&self, row: usize) -> Option<(Side, OperatorId)> {
-        let tree = &self.comparison().tree;
-        let calls = tree.rows.get(row)?.calls;
-        let calls = tree.group(row).map_or(calls, |group| group.calls.each(|calls| calls.first().copied()));
-        calls.iter().find_map(|(side, &id)| Some((side, id?)))
+    /// How far the candidate is behind at an instant of one side's shown step.
+    pub fn lag_at(&self, side: Side, place: Place, at: Nanos) -> Option<Nanos> {
+        let lag = self.link.drift(place).lag_at(side, at.saturating_sub(self.origin(side)));
+        lag.filter(|_| self.sheets[side].step.contains(at))
     }
 
     /// By slice. Empty for the kinds that are never compared.
@@ -158,15 +156,22 @@ impl Sheet {
         Some(Slice { index, ..slice })
     }
 
-    /// The tasks that a call launched, or the call that launched a task.
-    pub fn partners(&self, slice: Slice, most: usize) -> Vec<Slice> {
-        match slice.event() {
-            Some(Event::Call(id)) => {
-                let tasks = self.profile.all_tasks(id);
-                tasks.iter().step_by(tasks.len().div_ceil(most).max(1)).map(|&task| task.into()).collect()
-            }
-            Some(Event::Task(id)) => self.profile.owner[id].into_iter().map(Slice::from).collect(),
-            None => Vec::new(),
+    /// The nearest slice above or below that runs at the same time, in its own lane or the foremost ones.
+    pub fn above_or_below(&self, slice: Slice, downwards: bool) -> Option<Slice> {
+        let (from, span) = (self.seat(slice)?, self.span(slice));
+        let open = |&(place, lane): &(usize, &Lane)| place == from.lane || lane.key.section.heading().is_none();
+        let rows = |(lane, content): (usize, &Lane)| (0..content.rows().len()).map(move |row| Seat { lane, row });
+        let seats = self.lanes.iter().enumerate().filter(open).flat_map(rows);
+        if downwards {
+            seats.filter(|&seat| seat > from).find_map(|seat| self.slice_in(seat, span))
+        } else {
+            seats.rev().filter(|&seat| seat < from).find_map(|seat| self.slice_in(seat, span))
         }
+    }
+
+    /// A row's first slice that reaches into `span`.
+    pub fn slice_in(&self, seat: Seat, span: Span) -> Option<Slice> {
+        let Content::Slices(kind, rows) = &self.lanes[seat.lane].content else { return None };
+        Some(Slice { kind: *kind, index: rows[seat.row].first_in(&self.source(*kind), span)? })
     }
 }

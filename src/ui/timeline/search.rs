@@ -9,16 +9,33 @@ use super::lanes::{Content, Lane};
 use super::rows::{Kind, Row, Slice};
 use super::scene::{Scene, Sheet};
 use super::state::next_place;
+use crate::analysis::Category;
 use crate::compare::Comparison;
 use crate::model::{Name, NameMap, Pair, Side};
 use crate::ui::kit::Cached;
 use crate::ui::page::{Selection, View};
 
 #[derive(Clone, Debug, PartialEq)]
-enum Query {
+pub enum Query {
     /// In lower case.
     Text(String),
     Named(Kind, Name),
+    Category(Category),
+    /// The tasks that no operator launched.
+    Unowned,
+}
+
+impl Query {
+    /// For a selection that stands for many slices.
+    pub fn of(comparison: &Comparison, selection: Selection) -> Option<Self> {
+        Some(match selection {
+            Selection::Operator(_) | Selection::Path(_) => Self::Named(Kind::Operator, selection.operator(comparison)?),
+            Selection::Kernel(_) | Selection::KernelShape(_) => Self::Named(Kind::Task, selection.kernel(comparison)?),
+            Selection::Category(category) => Self::Category(category),
+            Selection::Unowned => Self::Unowned,
+            _ => return None,
+        })
+    }
 }
 
 struct Hits {
@@ -42,13 +59,11 @@ pub struct Search {
 impl Search {
     pub fn refresh(&mut self, ctx: &Context, scene: &Arc<Scene>, view: &View) {
         let query = match (view.search.trim(), view.selection) {
-            ("", Selection::Operator(name)) => Some(Query::Named(Kind::Operator, name)),
-            ("", Selection::Kernel(name)) => Some(Query::Named(Kind::Task, name)),
             // Going to one call of a name keeps the others lit.
             ("", Selection::Call(_) | Selection::Task(..)) if self.current.is_some() => {
-                self.query.clone().filter(|query| matches!(query, Query::Named(..)))
+                self.query.clone().filter(|query| !matches!(query, Query::Text(_)))
             }
-            ("", _) => None,
+            ("", selection) => Query::of(scene.comparison(), selection),
             (text, _) => Some(Query::Text(text.to_lowercase())),
         };
         if query != self.query {
@@ -113,6 +128,8 @@ fn find(comparison: &Comparison, sheet: &Sheet, lane: &Lane, query: &Query) -> V
     let mut matches = |index: usize| match query {
         Query::Named(Kind::Task, name) => *kind == Kind::Task && comparison.kernel_name(source.names[index]) == *name,
         Query::Named(wanted, name) => wanted == kind && comparison.operator_name(source.names[index]) == *name,
+        Query::Category(category) => *kind == Kind::Task && sheet.profile.category[index] == *category,
+        Query::Unowned => *kind == Kind::Task && sheet.profile.owner[index].is_none(),
         Query::Text(text) => {
             let own_name = (*kind == Kind::Task).then(|| sheet.profile.capture.tasks.name[index]);
             let mut holds = |name: Name| *known.entry(name).or_insert_with(|| name.to_lowercase().contains(text));

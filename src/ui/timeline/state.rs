@@ -4,15 +4,16 @@ use eframe::egui::Rect;
 
 use super::camera::{Camera, Viewport};
 use super::colours::Colouring;
+use super::focus::Focus;
 use super::labels::Labels;
-use super::lanes::Section;
+use super::lanes::{Lane, Section};
 use super::layout::{self, Arrangement, Pane};
 use super::pointer::Drag;
 use super::range::RangeState;
 use super::rows::Slice;
 use super::scene::{Scene, Seat};
-use super::search::Search;
-use crate::compare::timeline::{Event, Jump};
+use super::search::{Query, Search};
+use crate::compare::timeline::{Event, Jump, Place};
 use crate::model::{Nanos, Pair, Side, Span};
 use crate::ui::page::{Selection, View};
 
@@ -43,15 +44,15 @@ pub struct State {
     pub drag: Option<Drag>,
     /// Among the scene's jumps, the one that was last gone to by key.
     jump: Option<usize>,
+    widths: Option<Widths>,
 }
 
-/// The selected slice and its twin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Focus {
-    /// The side that was picked.
-    pub side: Side,
-    pub slices: Pair<Option<Slice>>,
-    pub seats: Pair<Option<Seat>>,
+/// How wide the window and the lanes were in one of egui's passes.
+#[derive(Clone, Copy)]
+pub struct Widths {
+    pub pass: u64,
+    pub window: f32,
+    pub track: f32,
 }
 
 /// The place `by` after `current` in a ring of `count`, or with none yet, its first or last.
@@ -116,43 +117,56 @@ impl State {
         panes
     }
 
+    /// Where a panel opens or closes beside the page, the picture stays still under the pointer. A view that is on its
+    /// way somewhere, or that shows the whole step and gains room, is stretched instead.
+    pub fn resize(&mut self, scene: &Scene, widths: Widths) {
+        let Some(before) = self.widths.replace(widths) else { return };
+        let is_panel = before.pass + 1 == widths.pass && before.window == widths.window && before.track != widths.track;
+        let refits = widths.track > before.track && self.camera.target() == self.whole_step(scene);
+        if is_panel && !refits && self.camera.is_at_rest() {
+            self.camera.crop(f64::from(widths.track) / f64::from(before.track));
+            self.pan_to_focus(scene);
+        }
+    }
+
     /// Brings into view what another page or panel has selected.
     pub fn follow(&mut self, scene: &Scene, selection: Selection) {
         if std::mem::replace(&mut self.followed, selection) == selection {
             return;
         }
-        self.focus = None;
-        let picked = match selection {
-            Selection::Call(row) => scene.call_of_row(row).map(|(side, id)| (side, id.into())),
-            Selection::Task(side, id) => {
-                Some((side, id.into())).filter(|_| id.index() < scene.sheets[side].profile.kernel.len())
-            }
-            Selection::Instant(side, at) => return self.go_to_instant(scene, side, at),
+        self.set_focus(match selection {
+            Selection::Call(row) => Focus::of_row(scene, row),
+            Selection::Task(side, id) => Some(Focus::of_slice(scene, side, id.into())),
             _ => None,
-        };
-        if let Some((side, slice)) = picked {
-            self.set_focus(scene, side, slice);
-            self.frame_focus(scene, IN_CONTEXT);
+        });
+        match selection {
+            Selection::Instant(side, at) => self.go_to_instant(scene, side, at),
+            _ if self.focus.is_some() => self.frame_focus(scene, IN_CONTEXT),
+            // All calls of a name light up, which takes the whole step to see.
+            _ if Query::of(scene.comparison(), selection).is_some() && !self.range.is_set() => self.show_step(scene),
+            _ => {}
         }
     }
 
+    /// The instant outlives a change of step, and is then not gone to.
     fn go_to_instant(&mut self, scene: &Scene, side: Side, at: Nanos) {
         let sheet = &scene.sheets[side];
-        let reach = sheet.step.duration() / 20;
-        let at = at.saturating_sub(self.origin(scene, side));
-        self.camera.go_to(Viewport::around(Span::new(at.saturating_sub(reach), at.saturating_add(reach)), 1.0));
-        let memory = sheet.lanes.iter().position(|lane| lane.key.section == Section::Memory);
-        self.reveal[side] = memory.map(|lane| Seat { lane, row: 0 });
+        if !sheet.step.hull(sheet.shown_span(true)).contains(at) {
+            return;
+        }
+        self.shift = scene.lag_at(side, Place::Host, at).map_or(0, |lag| -lag);
+        let (at, reach) = (at - self.origin(scene, side), sheet.step.duration() / 20);
+        self.camera.go_to(Viewport::around(Span::new(at - reach, at + reach), 1.0));
+        let is_memory = |lane: &Lane| lane.key.section == Section::Memory;
+        self.reveal = scene.sheets.each(|sheet| Some(Seat { lane: sheet.lanes.iter().position(is_memory)?, row: 0 }));
     }
 
-    fn set_focus(&mut self, scene: &Scene, side: Side, slice: Slice) {
-        let slices = scene.both(side, slice);
-        self.reveal = Pair::from_fn(|side| scene.sheets[side].seat(slices[side]?));
-        self.focus = Some(Focus { side, slices, seats: self.reveal });
+    fn set_focus(&mut self, focus: Option<Focus>) {
+        (self.focus, self.reveal) = (focus, Pair::from_fn(|side| Some(focus?.ends[side]?.seat)));
     }
 
     fn select(&mut self, scene: &Scene, view: &mut View, side: Side, slice: Slice) {
-        self.set_focus(scene, side, slice);
+        self.set_focus(Some(Focus::of_slice(scene, side, slice)));
         self.followed = match slice.event() {
             Some(Event::Call(id)) => {
                 scene.comparison().tree.row_of(side, id).map_or(Selection::Nothing, Selection::Call)
@@ -166,12 +180,17 @@ impl State {
     /// Selects a slice without changing the zoom, and brings it and its twin into view.
     pub fn pick(&mut self, scene: &Scene, view: &mut View, side: Side, slice: Slice) {
         self.select(scene, view, side, slice);
+        self.pan_to_focus(scene);
+    }
+
+    fn pan_to_focus(&mut self, scene: &Scene) {
+        let Some(Focus { side, .. }) = self.focus else { return };
         if let Some(drawn) = self.drawn(scene, side).filter(|&drawn| !self.is_in_view(drawn)) {
             let viewport = self.camera.target();
             self.camera.pan(viewport.share_of(drawn.start) - 0.4);
         }
         if self.drawn(scene, side.other()).is_some_and(|twin| !self.is_in_view(twin)) {
-            self.align(scene);
+            self.set_shift(self.aligning_shift(scene).unwrap_or(0));
         }
     }
 
@@ -203,13 +222,13 @@ impl State {
         view.select(Selection::Nothing);
     }
 
-    fn focus_spans(&self, scene: &Scene) -> Pair<Option<Span>> {
-        Pair::from_fn(|side| Some(scene.sheets[side].span(self.focus?.slices[side]?)))
+    fn focus_spans(&self) -> Pair<Option<Span>> {
+        self.focus.map(Focus::spans).unwrap_or_default()
     }
 
     /// Where one side's part of the focus is on the shared axis.
     fn drawn(&self, scene: &Scene, side: Side) -> Option<Span> {
-        let spans = self.focus_spans(scene);
+        let spans = self.focus_spans();
         self.hull(scene, Pair::from_fn(|wanted| spans[wanted].filter(|_| wanted == side)))
     }
 
@@ -220,12 +239,7 @@ impl State {
 
     /// The shift at which the focused slices start together.
     pub fn aligning_shift(&self, scene: &Scene) -> Option<Nanos> {
-        let spans = self.focus_spans(scene).both()?;
-        Some((spans.base.start - scene.origin(Side::Base)) - (spans.cand.start - scene.origin(Side::Cand)))
-    }
-
-    fn align(&mut self, scene: &Scene) {
-        self.set_shift(self.aligning_shift(scene).unwrap_or(0));
+        Some(-self.focus?.lag(scene)?)
     }
 
     /// Aligns the sides at the selection, or where they are so already, at their steps' starts.
@@ -243,7 +257,7 @@ impl State {
 
     /// Twins that are much further apart than they are long are aligned, or they would be two specks.
     fn frame_focus(&mut self, scene: &Scene, share: f64) {
-        let spans = self.focus_spans(scene);
+        let spans = self.focus_spans();
         let longest = spans.map(|span| span.map(|span| span.duration() as f64)).largest();
         let apart = self.aligning_shift(scene).unwrap_or(0);
         self.shift = if apart.abs() as f64 * share > longest * (FITTED - share) { apart } else { 0 };
@@ -266,14 +280,9 @@ impl State {
         let before = self.camera.target();
         self.frame_focus(scene, FITTED);
         let with_partners = Pair::from_fn(|side| {
-            let (sheet, slice) = (&scene.sheets[side], focus.slices[side]?);
-            Some(
-                sheet
-                    .partners(slice, usize::MAX)
-                    .into_iter()
-                    .map(|partner| sheet.span(partner))
-                    .fold(sheet.span(slice), Span::hull),
-            )
+            let end = focus.ends[side]?;
+            let partners = end.partners(scene, side, usize::MAX).into_iter();
+            Some(partners.map(|partner| scene.sheets[side].span(partner)).fold(end.span, Span::hull))
         });
         if let Some(hull) = self.hull(scene, with_partners).filter(|_| self.camera.target() == before) {
             self.camera.go_to(Viewport::around(hull, FITTED));

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Grid, Label, PopupAnchor, Response, Tooltip, Ui};
 
+use super::focus::End;
 use super::lanes::Content;
 use super::pointer::Hovered;
 use super::rows::{Kind, Slice};
@@ -9,12 +10,12 @@ use super::{Stage, drift};
 use crate::analysis::names::{bracketed_shapes, short_name};
 use crate::compare::table::change;
 use crate::compare::timeline::{Event, Jump, Place, Shift};
-use crate::model::{Message, Nanos, Pair, Side, Unit, Value};
+use crate::model::{Figure, Message, Nanos, Pair, Side, Unit, Value};
 use crate::ui::kit::{self, Kit, PART_KEYS, text};
 
 const LONGEST_TEXT: usize = 240;
 
-pub fn show(response: &Response, stage: &Stage, hovered: Hovered) {
+pub(super) fn show(response: &Response, stage: &Stage, hovered: Hovered) {
     let tooltip = Tooltip::always_open(response.ctx.clone(), response.layer_id, response.id, PopupAnchor::Pointer);
     tooltip.gap(14.0).show(|ui| {
         ui.set_max_width(440.0);
@@ -45,31 +46,30 @@ fn length(stage: &Stage, side: Side, slice: Slice) -> Value {
     Value::time(source.span(slice.index).duration() as f64)
 }
 
-/// A slice in one line, for a screen reader.
-pub fn describe(stage: &Stage, side: Side, slice: Slice) -> Message {
-    let sheet = &stage.scene.sheets[side];
+/// One end of the selection in one line, for a screen reader.
+pub(super) fn describe(stage: &Stage, side: Side, end: End) -> Message {
+    let (name, length) = match end.group.and_then(|row| stage.scene.comparison().tree.group(row)) {
+        Some(group) => (group.names[side], Value::time(end.span.duration() as f64)),
+        None => (stage.scene.sheets[side].name(end.slice), length(stage, side, end.slice)),
+    };
     Message::new("slice-selected")
         .with("side", Message::new(kit::side_key(side)))
-        .with("name", Value::text(short_name(&sheet.name(slice))))
-        .with("length", length(stage, side, slice))
-        .with("start", since_origin(stage, side, sheet.span(slice).start))
+        .with("name", Value::text(short_name(&name)))
+        .with("length", length)
+        .with("start", since_origin(stage, side, end.span.start))
 }
 
-pub fn describe_instant(stage: &Stage, side: Side, at: Nanos) -> Message {
+pub(super) fn describe_instant(stage: &Stage, side: Side, at: Nanos) -> Message {
     Message::new("instant-selected")
         .with("side", Message::new(kit::side_key(side)))
         .with("at", since_origin(stage, side, at))
-}
-
-fn cut(words: &str) -> String {
-    words.char_indices().nth(LONGEST_TEXT).map_or_else(|| words.to_owned(), |(end, _)| format!("{}…", &words[..end]))
 }
 
 fn slice_ui(ui: &mut Ui, stage: &Stage, side: Side, slice: Slice) {
     let (scene, sheet) = (stage.scene, &stage.scene.sheets[side]);
     let (name, capture) = (sheet.name(slice), &sheet.profile.capture);
     let short = short_name(&name);
-    ui.add(Label::new(text::strong(cut(&short))).wrap());
+    ui.add(Label::new(text::strong(text::abridged(&short, LONGEST_TEXT))).wrap());
     let (full_name, shapes) = match slice.event() {
         Some(Event::Call(id)) => (name, capture.operators.shapes[id]),
         Some(Event::Task(id)) => (capture.tasks.name[id], sheet.profile.inputs(id).0),
@@ -82,7 +82,7 @@ fn slice_ui(ui: &mut Ui, stage: &Stage, side: Side, slice: Slice) {
         .map(|name| name.to_string())
         .chain(shapes.map(|shapes| bracketed_shapes(&shapes)))
     {
-        ui.add(Label::new(text::caption(cut(&more))).wrap());
+        ui.add(Label::new(text::caption(text::abridged(&more, LONGEST_TEXT))).wrap());
     }
     let slices = scene.both(side, slice);
     if slices.both().is_some() {
@@ -90,13 +90,18 @@ fn slice_ui(ui: &mut Ui, stage: &Stage, side: Side, slice: Slice) {
     }
     let start = since_origin(stage, side, sheet.span(slice).start);
     ui.label(ui.say(&Message::new("slice-times").with("length", length(stage, side, slice)).with("start", start)));
-    let (key, colour) = match scene.shifts(side, slice.kind).get(slice.index) {
-        Some(Shift::Added) => ("slice-added", ui.palette().error),
-        Some(Shift::Removed) => ("slice-removed", ui.palette().accent),
-        Some(_) => ("slice-not-compared", ui.palette().weak),
-        None => return,
+    let Some(&shift) = scene.shifts(side, slice.kind).get(slice.index) else { return };
+    let group =
+        slice.event().and_then(|event| scene.comparison().tree.group(scene.link.twins.group_around(side, event)?));
+    let key = match (shift, group) {
+        (Shift::Added, Some(_)) => "slice-replaces",
+        (Shift::Removed, Some(_)) => "slice-replaced",
+        (Shift::Added, None) => "slice-added",
+        (Shift::Removed, None) => "slice-removed",
+        _ => "slice-not-compared",
     };
-    ui.colored_label(colour, ui.words(key));
+    let others = group.map(|group| Value::text(text::abridged(&group.names[side.other()], LONGEST_TEXT)));
+    ui.label(text::weak(ui.say(&Message::new(key).with("names", others))));
 }
 
 fn twins_ui(ui: &mut Ui, stage: &Stage, events: Pair<Option<Event>>, kind: Kind) {
@@ -107,15 +112,22 @@ fn twins_ui(ui: &mut Ui, stage: &Stage, events: Pair<Option<Event>>, kind: Kind)
         Some(("slice-device-time", device)).filter(|_| kind == Kind::Task || device.largest() > 0.0),
         Some(("slice-start", twins.start(events))),
     ];
-    Grid::new("twins").spacing([14.0, 2.0]).show(ui, |ui| {
+    let rows = rows.into_iter().flatten().map(|(key, figure)| (ui.words(key), figure)).collect();
+    figures_ui(ui, rows, Unit::Time);
+}
+
+/// A line for each named figure: both sides, and the difference.
+pub(in crate::ui) fn figures_ui(ui: &mut Ui, rows: Vec<(String, Figure)>, unit: Unit) {
+    ui.spacing_mut().interact_size.y = 16.0;
+    Grid::new("figures").spacing([14.0, 2.0]).show(ui, |ui| {
         ui.label("");
         Side::BOTH.into_iter().for_each(|side| _ = kit::side_ui(ui, side));
         ui.label(text::caption(ui.words("heading-difference")));
         ui.end_row();
-        for (key, figure) in rows.into_iter().flatten() {
-            ui.label(text::weak(ui.words(key)));
-            let values = figure.map(|nanos| Value::measured(nanos, Unit::Time));
-            for value in [values.base, values.cand, change(figure, Unit::Time)] {
+        for (name, figure) in rows {
+            ui.label(text::weak(text::abridged(&name, 40)));
+            let values = figure.map(|number| Value::measured(number, unit));
+            for value in [values.base, values.cand, change(figure, unit)] {
                 ui.label(kit::value_text(ui, &value));
             }
             ui.end_row();
