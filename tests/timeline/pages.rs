@@ -56,10 +56,6 @@ fn drag(driver: &mut Driver, from: Pos2, to: Pos2) {
     driver.settle();
 }
 
-#[track_caller]
-fn assert_shows(driver: &Driver, words: &str) {
-    assert!(driver.text().contains(words), "no {words:?} in:\n{}", driver.text());
-}
 
 /// The candidate's matmul kernel takes 400 µs instead of 200, and it needs 64 MiB instead of 16.
 fn slower_matmul(folder: &Folder, page: PageId) -> Driver {
@@ -123,7 +119,7 @@ fn the_keys_reach_every_slice_and_the_kernel_table() {
     let folder = Folder::new();
     let mut driver = slower_matmul(&folder, PageId::Timeline);
     strike(&mut driver, Key::Period);
-    assert_shows(&driver, "Baseline: aten::relu, 90");
+    driver.assert_shows("Baseline: aten::relu, 90");
     strike(&mut driver, Key::Period);
     driver.key_press_modifiers(Modifiers::SHIFT, Key::ArrowDown);
     strike(&mut driver, Key::T);
@@ -152,12 +148,12 @@ fn a_search_steps_through_pairs_of_twins() {
     let folder = Folder::new();
     let mut driver = slower_matmul(&folder, PageId::Timeline);
     search(&mut driver, "ADD");
-    assert_shows(&driver, "2 matches");
+    driver.assert_shows("2 matches");
     strike(&mut driver, Key::Enter);
-    assert_shows(&driver, "Candidate: aten::add, 100 µs from 600 µs");
+    driver.assert_shows("Candidate: aten::add, 100 µs from 600 µs");
     strike(&mut driver, Key::Enter);
-    assert_shows(&driver, "2 of 2");
-    assert_shows(&driver, "Candidate: add, 280 µs from 620 µs");
+    driver.assert_shows("2 of 2");
+    driver.assert_shows("Candidate: add, 280 µs from 620 µs");
 }
 
 #[test]
@@ -167,16 +163,13 @@ fn dragging_over_a_range_lists_only_its_differences() {
     let (lane, canvas) = (driver.get_by_label_contains("Baseline: Main").rect(), canvas(&driver));
     let at = |share: f32| pos2(lane.right() + share * (canvas.right() - lane.right()), lane.center().y);
     drag(&mut driver, at(0.15), at(0.5));
-    let rows = |driver: &Driver| -> Vec<String> {
-        driver.query_all_by_role(Role::Row).filter_map(|row| row.accesskit_node().label()).collect()
-    };
-    assert_eq!(rows(&driver), ["aten::mm"]);
+    assert_eq!(driver.rows(), ["aten::mm"]);
     driver.get_by_role_and_label(Role::RadioButton, "Kernels").click();
     driver.settle();
-    assert_eq!(rows(&driver), ["gemm"]);
-    assert_shows(&driver, "+200 µs");
+    assert_eq!(driver.rows(), ["gemm"]);
+    driver.assert_shows("+200 µs");
     strike(&mut driver, Key::Escape);
-    assert_eq!(rows(&driver), [""; 0]);
+    assert_eq!(driver.rows(), [""; 0]);
 }
 
 #[test]
@@ -236,13 +229,13 @@ fn the_peak_names_its_holder_and_leads_to_the_timeline() {
     let plot = canvas(&driver);
     let after_the_release = plot.lerp_inside([0.8, 0.5]);
     drag(&mut driver, after_the_release, after_the_release);
-    assert_shows(&driver, "Alive at the markers");
-    assert!(!driver.get_by_role_and_label(Role::Row, "aten::mm").value().unwrap().contains("MiB"));
+    driver.assert_shows("Alive at the markers");
+    assert!(!driver.cells("aten::mm").contains("MiB"));
 
     strike(&mut driver, Key::P);
     driver.get_by_label_contains("Candidate: Peak").click();
     driver.settle();
-    assert_shows(&driver, "Candidate: the instant at 300 µs");
+    driver.assert_shows("Candidate: the instant at 300 µs");
 }
 
 #[test]
@@ -250,7 +243,7 @@ fn a_side_without_memory_names_the_option() {
     let folder = Folder::new();
     let bare = Trace::default().step(1, (0, 1000)).call("aten::mm", (200, 400));
     let driver = open_traces(&folder, &run(200, 1 << 20), &bare, PageId::Memory);
-    assert_shows(&driver, "The candidate did not record memory. Capture it again with profile_memory=True.");
-    assert_shows(&driver, "Peak allocated, candidate: not recorded");
-    assert_shows(&open_traces(&folder, &bare, &bare, PageId::Memory), "Neither run recorded memory");
+    driver.assert_shows("The candidate did not record memory. Capture it again with profile_memory=True.");
+    driver.assert_shows("Peak allocated, candidate: not recorded");
+    open_traces(&folder, &bare, &bare, PageId::Memory).assert_shows("Neither run recorded memory");
 }
