@@ -56,7 +56,6 @@ fn drag(driver: &mut Driver, from: Pos2, to: Pos2) {
     driver.settle();
 }
 
-
 /// The candidate's matmul kernel takes 400 µs instead of 200, and it needs 64 MiB instead of 16.
 fn slower_matmul(folder: &Folder, page: PageId) -> Driver {
     open_traces(folder, &run(200, 16 << 20), &run(400, 64 << 20), page)

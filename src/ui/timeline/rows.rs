@@ -65,7 +65,6 @@ impl From<TaskId> for Slice {
 /// The columns that every kind of slice has.
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
-    pub kind: Kind,
     pub names: &'a [Name],
     spans: &'a [Span],
     flags: &'a [OperatorFlags],
@@ -81,7 +80,7 @@ impl<'a> Source<'a> {
             Kind::Task => (&capture.tasks.name, &capture.tasks.span, &[][..]),
             Kind::Overlay => (&capture.overlays.name, &capture.overlays.span, &[][..]),
         };
-        Self { kind, names, spans, flags, capture_end }
+        Self { names, spans, flags, capture_end }
     }
 
     pub fn is_unfinished(&self, index: usize) -> bool {
@@ -179,7 +178,7 @@ mod tests {
     #[test]
     fn overlapping_slices_get_rows_of_their_own() {
         let spans = [(0, 10), (2, 4), (3, 12), (4, 6), (10, 14), (12, 13)].map(|(start, end)| Span::new(start, end));
-        let source = Source { kind: Kind::Task, names: &[], spans: &spans, flags: &[], capture_end: 14 };
+        let source = Source { names: &[], spans: &spans, flags: &[], capture_end: 14 };
         let rows: Vec<Vec<u32>> = pack(&source, &[0, 1, 2, 3, 4, 5]).into_iter().map(|row| row.slices).collect();
         assert_eq!(rows, [vec![0, 4], vec![1, 3, 5], vec![2]]);
     }
