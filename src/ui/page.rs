@@ -53,7 +53,7 @@ impl PageId {
     }
 }
 
-/// A page lives as long as the window, through any number of comparisons.
+/// A page lives through any number of comparisons, until a run is closed or replaced.
 pub trait Page {
     /// Draws on the bare canvas, inside its margin.
     fn ui(&mut self, ui: &mut Ui, view: &mut View);
@@ -110,6 +110,8 @@ pub struct View<'a> {
     pub job_progress: Option<&'a Progress>,
     /// Changes whenever the comparison is replaced, so it can key a page's caches.
     pub revision: u64,
+    /// Most kernels have the same names in both runs. Across vendors they do not, and pages go by category.
+    pub names_agree: bool,
     pub selection: Selection,
     /// The text of the window's search field.
     pub search: &'a str,

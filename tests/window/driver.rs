@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use eframe::egui::{DroppedFile, Role, vec2};
+use eframe::egui::{DroppedFile, Key, Modifiers, OutputCommand, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use twintrace::export::Language;
@@ -15,7 +15,7 @@ use twintrace::ui::page::PageId;
 use twintrace::ui::{App, Host, Launch, kit};
 
 pub struct Driver {
-    harness: Harness<'static, App>,
+    harness: Harness<'static>,
     /// What the next file dialogs answer.
     answers: Arc<Mutex<VecDeque<PathBuf>>>,
 }
@@ -28,7 +28,12 @@ impl Driver {
         let host = Host::new(Arc::new(move |_, _| Ok(queue.lock().unwrap().pop_front())), settings_file);
         let builder = Harness::builder().with_size(vec2(1600.0, 1000.0)).with_step_dt(1.0 / 60.0);
         let builder = builder.with_wait_for_pending_images(false).with_context_setup(kit::theme::install);
-        Self { harness: builder.build_eframe(|creation| App::new(&creation.egui_ctx, launch, host)), answers }
+        let (mut start, mut app) = (Some((launch, host)), None);
+        let harness = builder.build_ui(move |ui| {
+            let new = || start.take().map(|(launch, host)| App::new(ui.ctx(), launch, host)).unwrap();
+            app.get_or_insert_with(new).frame(ui);
+        });
+        Self { harness, answers }
     }
 
     /// In English, with all its loading done.
@@ -70,6 +75,43 @@ impl Driver {
         self.settle();
     }
 
+    /// Clicks the first thing whose label holds this text.
+    pub fn click_on(&mut self, part: &str) {
+        self.get_all_by_label_contains(part).next().unwrap().click();
+        self.settle();
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Clicks the first thing with this label, and returns what that put on the clipboard.
+    pub fn copy_with(&mut self, label: &str) -> Option<String> {
+        self.get_all_by_label(label).next().unwrap().click_accesskit();
+        self.step();
+        self.output().platform_output.commands.iter().find_map(|command| match command {
+            OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        })
+    }
+
+    /// The names of the table rows in view.
+    pub fn rows(&self) -> Vec<String> {
+        self.query_all_by_role(Role::Row).filter_map(|row| row.accesskit_node().label()).collect()
+    }
+
+    /// The cells of the first row of this name, each after its heading.
+    pub fn cells(&self, name: &str) -> String {
+        self.get_all_by_role_and_label(Role::Row, name).next().unwrap().value().unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_shows(&self, words: &str) {
+        let text = self.text();
+        assert!(text.contains(words), "“{words}” is not in:\n{text}");
+    }
+
     pub fn answer_dialog_with(&self, path: impl Into<PathBuf>) {
         self.answers.lock().unwrap().push_back(path.into());
     }
@@ -90,7 +132,7 @@ impl Driver {
 }
 
 impl Deref for Driver {
-    type Target = Harness<'static, App>;
+    type Target = Harness<'static>;
     fn deref(&self) -> &Self::Target {
         &self.harness
     }

@@ -171,6 +171,7 @@ waterfall-rest = { $count } others
 waterfall-none = These captures hold nothing that times a step.
 largest-operators = Operators that differ most
 largest-kernels = Kernels that differ most
+largest-categories = Kernel categories that differ most
 all-figures = All figures
 figures-per-step = Per step, but for peaks
 capture-notes = Notes on the captures

@@ -165,6 +165,7 @@ waterfall-rest = 其余 { $count } 项
 waterfall-none = 这些采集中没有可用于计算 step 耗时的数据。
 largest-operators = 差异最大的算子
 largest-kernels = 差异最大的 kernel
+largest-categories = 差异最大的 kernel 类别
 all-figures = 全部指标
 figures-per-step = 每个 step（峰值除外）
 capture-notes = 采集说明

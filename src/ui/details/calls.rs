@@ -8,7 +8,7 @@ use crate::compare::Comparison;
 use crate::compare::operators::name_cell;
 use crate::compare::paths::PathRow;
 use crate::compare::table::Rows;
-use crate::model::{CallKind, Name, OperatorId, Pair, Side, Value};
+use crate::model::{CallKind, Name, OperatorId, Pair, Side, TaskId, Value};
 use crate::ui::page::{PageId, Selection};
 use crate::ui::selection::call_name;
 
@@ -52,7 +52,7 @@ pub fn of_call(comparison: &Comparison, row: usize) -> Facts {
         let spans = &profile.capture.tasks.span;
         let mut tasks = tree.tasks(row, side).to_vec();
         tasks.sort_by_key(|&task| std::cmp::Reverse(spans[task].duration()));
-        let entry = |task| Entry {
+        let entry = |task: TaskId| Entry {
             label: profile.kernel[task].into(),
             time: Time::Of(side, spans[task].duration() as f64),
             leads_to: (PageId::Kernels, Selection::Task(side, task)),

@@ -18,7 +18,7 @@ const WIDTH_FOR_BOTH: f32 = 760.0;
 pub fn charts_ui(ui: &mut Ui, view: &mut View, grouping: Grouping) {
     let count = ((ui.available_height() * 0.22 / ROW_HEIGHT) as usize).clamp(5, 10);
     let count = count.min(view.comparison.kernels.by_name.len());
-    let grouping = if grouping == Grouping::Category { Grouping::Name } else { grouping };
+    let grouping = if grouping == Grouping::Category && view.names_agree { Grouping::Name } else { grouping };
     let has_changes = view.comparison.scopes.all(|scope| scope.has_tasks());
     if has_changes && ui.available_width() >= WIDTH_FOR_BOTH {
         kit::split_ui(ui, 0.55, |[left, right]| {
@@ -47,14 +47,18 @@ fn changes_ui(ui: &mut Ui, view: &mut View, grouping: Grouping, count: usize) {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.set_min_height(ui.min_rect().height() + count as f32 * ROW_HEIGHT + 6.0);
             for (index, row) in rows.iter().enumerate() {
-                let (response, track) =
-                    row_ui(ui, view, grouping.selection(comparison, index), &short_name(&row.key.name), 0.52, row);
+                let (name, share) = match grouping {
+                    Grouping::Category => (ui.spell(&Value::Word(row.key.category.key())), 0.3),
+                    _ => (row.key.name.to_string(), 0.52),
+                };
+                let selection = grouping.selection(comparison, index);
+                let (response, track) = row_ui(ui, view, selection, &short_name(&name), share, row);
                 let x = |value: f64| track.left() + track.width() * ((value - low) / (high - low).max(1.0)) as f32;
                 let (zero, end) = (x(0.0), x(row.time.diff().unwrap_or(0.0)));
                 let bar = Rect::from_two_pos(pos2(zero, track.top() + 5.0), pos2(end, track.bottom() - 5.0));
                 ui.painter().rect_filled(bar, 2, colour_of(ui, row).gamma_multiply(0.85));
                 ui.painter().vline(zero, track.y_range(), Stroke::new(1.0, ui.palette().border));
-                response.on_hover_ui_at_pointer(|ui| tooltip_ui(ui, &row.key.name, row));
+                response.on_hover_ui_at_pointer(|ui| tooltip_ui(ui, &name, row));
             }
         },
     );

@@ -52,6 +52,7 @@ pub struct KernelsPage {
     states: [TableState; 3],
     /// The selection as this page last saw or made it.
     seen: Selection,
+    goes_by_category: bool,
 }
 
 impl Page for KernelsPage {
@@ -65,7 +66,10 @@ impl Page for KernelsPage {
             };
             return kit::empty_state_ui(ui, &ui.words("kernels-none"), &ui.words(advice));
         }
-        if std::mem::replace(&mut self.seen, view.selection) != view.selection {
+        if std::mem::replace(&mut self.goes_by_category, !view.names_agree) == view.names_agree {
+            self.grouping = if view.names_agree { Grouping::Name } else { Grouping::Category };
+        }
+        if std::mem::replace(&mut self.seen, view.selection) != view.selection && view.selection != Selection::Nothing {
             self.turn_to(view.selection);
         }
         if ui.available_height() >= HEIGHT_FOR_CHARTS {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use eframe::egui::{
-    Align, Align2, Atom, Button, Color32, CursorIcon, Frame, InnerResponse, Label, Layout, Margin, Rect, Response,
+    Align, Align2, Atom, Button, Color32, CursorIcon, Frame, InnerResponse, Key, Label, Layout, Margin, Rect, Response,
     RichText, Role, ScrollArea, Sense, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 
@@ -78,9 +78,22 @@ pub fn scrolling_page_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) ->
     let area = ScrollArea::vertical().auto_shrink(false);
     area.show(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        contents(ui)
+        let inner = contents(ui);
+        scroll_by_keys(ui);
+        inner
     })
     .inner
+}
+
+/// By the keys that no widget has taken.
+fn scroll_by_keys(ui: &Ui) {
+    let line = if ui.memory(|memory| memory.focused().is_none()) { 48.0 } else { 0.0 };
+    let strides = [(Key::ArrowUp, Key::ArrowDown, line), (Key::PageUp, Key::PageDown, ui.clip_rect().height() * 0.8)];
+    let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
+    let by: f32 = strides.into_iter().map(|(up, down, stride)| (presses(up) - presses(down)) * stride).sum();
+    if by != 0.0 {
+        ui.scroll_with_delta(vec2(0.0, by));
+    }
 }
 
 /// One choice of a few, each with its key. Returns whether it changed.

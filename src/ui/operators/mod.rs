@@ -33,7 +33,7 @@ impl Page for OperatorsPage {
         if !comparison.scopes.any(|scope| scope.has_operators()) {
             return kit::empty_state_ui(ui, &ui.words("operators-none"), &ui.words("operators-none-advice"));
         }
-        if std::mem::replace(&mut self.seen, view.selection) != view.selection {
+        if std::mem::replace(&mut self.seen, view.selection) != view.selection && view.selection != Selection::Nothing {
             self.mode = Mode::showing(view.selection).unwrap_or(self.mode);
             self.only_differences = false;
         }

@@ -131,6 +131,7 @@ impl Mode {
         match self {
             Self::InOrder => {
                 let table = sides(table).tree("depth").brief_measure(other).optional();
+                let table = table.column("diff_total_allocated_bytes").optional();
                 if comparison.alignment.threads.len() > 1 { table.column("thread").optional() } else { table }
             }
             Self::Paths | Self::Modules => grouped(table).tree("depth").sorted_by(&format!("diff_{key}")),

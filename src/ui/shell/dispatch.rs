@@ -11,6 +11,7 @@ use super::dialogs::Wanted;
 use super::exports::Export;
 use super::history::{History, Place};
 use super::matching::MatchPrompt;
+use super::pages::Pages;
 use super::prompts::Prompt;
 use super::session::Setup;
 use super::{App, tabs};
@@ -49,6 +50,7 @@ impl App {
             Command::Cancel => self.session.stop(),
             Command::Close => {
                 self.session.close();
+                self.pages = Pages::default();
                 self.start_afresh();
                 self.ctx.send_viewport_cmd(ViewportCommand::Title("Twintrace".into()));
             }

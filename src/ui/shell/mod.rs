@@ -21,6 +21,7 @@ mod toasts;
 mod welcome;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use arrivals::Arrivals;
 use command::Command;
@@ -120,7 +121,8 @@ impl App {
         self.launch_language.or(self.store.settings.language).unwrap_or(self.system_language)
     }
 
-    fn frame(&mut self, ui: &mut Ui) {
+    /// Draws the whole window once, and carries out what the user asked for in it.
+    pub fn frame(&mut self, ui: &mut Ui) {
         let chosen_language = self.store.settings.language;
         kit::set_language(self.language());
         let mut commands = self.take_in_work();
@@ -135,7 +137,10 @@ impl App {
         for request in kit::take_requests(ui) {
             match request {
                 Request::Notice(failure) => self.toasts.fail(failure),
-                Request::Picture(area, name) => self.exports.picture(ui, self.language(), area, name),
+                Request::Picture(area, name) => {
+                    let language = self.language();
+                    self.session.shown.iter().for_each(|shown| self.exports.picture(ui, language, shown, area, name));
+                }
             }
         }
         if self.store.settings.language != chosen_language {
@@ -145,7 +150,14 @@ impl App {
     }
 
     fn take_in_work(&mut self) -> Vec<Command> {
+        let runs =
+            |session: &Session| session.shown.as_ref().map(|shown| shown.comparison.request.runs.each(Arc::as_ptr));
+        let old_runs = runs(&self.session);
         if self.session.poll() {
+            // A page out of view would keep runs in memory that are no longer compared.
+            if old_runs.zip(runs(&self.session)).is_some_and(|(old, new)| old.any(|old| new.all(|new| new != old))) {
+                self.pages = Pages::default();
+            }
             self.welcome_comparison();
         }
         for outcome in self.exports.poll() {

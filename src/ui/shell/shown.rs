@@ -18,6 +18,7 @@ pub struct Shown {
     pub comparison: Arc<Comparison>,
     /// Counts the comparisons of this window.
     pub revision: u64,
+    names_agree: bool,
     /// The latest result, which may be partial.
     pub job: Option<Arc<JobComparison>>,
     pub job_is_whole: bool,
@@ -42,7 +43,8 @@ impl Shown {
                 window.request_repaint();
             })
         });
-        Self { setup, comparison, revision, job: None, job_is_whole: false, job_task, partial_jobs }
+        let names_agree = comparison.kernels.names_agree();
+        Self { setup, comparison, revision, names_agree, job: None, job_is_whole: false, job_task, partial_jobs }
     }
 
     pub fn poll(&mut self, ctx: &Context) {
@@ -77,6 +79,7 @@ impl Shown {
             job: self.job.as_ref(),
             job_progress: self.job_progress(),
             revision: self.revision,
+            names_agree: self.names_agree,
             selection,
             search: "",
             search_step: 0,

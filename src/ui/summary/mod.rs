@@ -89,10 +89,13 @@ impl SummaryPage {
     }
 
     fn kernels_ui(&mut self, ui: &mut Ui, view: &mut View) {
-        let kernels = &view.comparison.kernels.by_name;
-        let table = TableUi::new(&kernels.table).name("name").brief_measure("us");
-        if let Some(row) = largest_card_ui(ui, "largest-kernels", table, &mut self.kernels) {
-            view.follow(Link::Kernel(kernels[row].key.name));
+        let (kernels, name, heading) = match view.names_agree {
+            true => (&view.comparison.kernels.by_name, "name", "largest-kernels"),
+            false => (&view.comparison.kernels.by_category, "category", "largest-categories"),
+        };
+        let table = TableUi::new(&kernels.table).name(name).brief_measure("us");
+        if let Some(key) = largest_card_ui(ui, heading, table, &mut self.kernels).map(|row| kernels[row].key) {
+            view.follow(if view.names_agree { Link::Kernel(key.name) } else { Link::Category(key.category) });
         }
     }
 

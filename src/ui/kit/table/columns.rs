@@ -98,11 +98,16 @@ impl Fit {
     }
 }
 
-/// Fits each column to its contents, drops the optional ones that must go, and shares what is left among the names.
-pub fn lay_out(ui: &Ui, columns: &mut Vec<Shown>, state: &mut TableState, table: &Table, available: f32) {
-    for shown in columns.iter().filter(|shown| !state.fits.contains_key(&shown.column.key)).collect::<Vec<_>>() {
-        state.fits.insert(shown.column.key.clone(), Fit::new(ui, shown, table));
+/// Samples the columns that have not been seen yet.
+pub fn fit(ui: &Ui, columns: &mut [Shown], state: &mut TableState, table: &Table) {
+    for shown in columns {
+        let fit = state.fits.entry(shown.column.key.clone()).or_insert_with(|| Fit::new(ui, shown, table));
+        shown.is_numeric = fit.is_numeric;
     }
+}
+
+/// Drops the optional columns that must go, and shares the width that is left among the names.
+pub fn lay_out(columns: &mut Vec<Shown>, state: &TableState, available: f32) {
     let fit = |shown: &Shown| state.fits[&shown.column.key];
     let fixed_width = |shown: &Shown| {
         state.dragged_widths.get(&shown.column.key).copied().or((!shown.is_name).then(|| fit(shown).width))
@@ -120,7 +125,6 @@ pub fn lay_out(ui: &Ui, columns: &mut Vec<Shown>, state: &mut TableState, table:
     let share = (spare / flexible as f32).floor().max(MIN_NAME_WIDTH);
     let mut left = 0.0;
     for shown in columns {
-        shown.is_numeric = fit(shown).is_numeric;
         shown.span = Rangef::new(left, left + fixed_width(shown).unwrap_or(share));
         left = shown.span.max;
     }

@@ -7,7 +7,7 @@ use crate::compare::table::Table;
 use crate::export::csv;
 
 pub fn handle(ui: &Ui, focus: &Response, state: &mut TableState, table: &Table, response: &mut TableResponse) {
-    if !focus.has_focus() {
+    if !(focus.has_focus() || state.takes_free_keys && ui.memory(|memory| memory.focused().is_none())) {
         return;
     }
     let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
@@ -19,6 +19,7 @@ pub fn handle(ui: &Ui, focus: &Response, state: &mut TableState, table: &Table, 
     if by != 0 && all > 0 {
         let from = state.cursor_index().map_or(-1, |index| index as isize);
         pick_place(state, state.visible[(from + by).clamp(0, all - 1) as usize]);
+        focus.request_focus();
     }
     let (Some(row), Some(place)) = (state.cursor, state.cursor_place()) else { return };
     let with_descendants = ui.input(|input| input.modifiers.shift);
@@ -32,7 +33,7 @@ pub fn handle(ui: &Ui, focus: &Response, state: &mut TableState, table: &Table, 
     if presses(Key::Enter) > 0 {
         response.opened = Some(row);
     }
-    if ui.input(|input| input.events.contains(&Event::Copy)) {
+    if focus.has_focus() && ui.input(|input| input.events.contains(&Event::Copy)) {
         ui.copy_text(csv::for_clipboard(table, &[row]));
     }
 }

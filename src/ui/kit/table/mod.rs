@@ -141,24 +141,24 @@ impl<'a> TableUi<'a> {
 
     /// Largest first, and a difference by its size, until the user sorts. Otherwise rows keep the table's order.
     pub fn sorted_by(mut self, key: &str) -> Self {
-        self.query.sort = self.index_of(key).map(|column| Sort { column, descending: true });
+        self.query.terms.sort = self.index_of(key).map(|column| Sort { column, descending: true });
         self
     }
 
     /// Keeps the rows that have this text in a chosen column, in any letter case.
     pub fn search(mut self, text: &str) -> Self {
-        self.query.search = text.trim().to_owned();
+        self.query.terms.search = text.trim().to_owned();
         self
     }
 
     pub fn filter(mut self, filter: Option<RowFilter>) -> Self {
-        self.query.filter = filter;
+        self.query.set_filter(filter);
         self
     }
 
     /// Nests the rows by a column of depths. The table must list parents first.
     pub fn tree(mut self, depth_key: &str) -> Self {
-        self.query.depth = self.index_of(depth_key);
+        self.query.terms.depth = self.index_of(depth_key);
         self
     }
 
@@ -185,13 +185,17 @@ impl<'a> TableUi<'a> {
     }
 
     pub fn show(mut self, ui: &mut Ui, state: &mut TableState) -> TableResponse {
-        self.query.columns = self.columns.iter().map(|shown| shown.index).collect();
-        self.query.language = ui.language();
+        self.query.terms.columns = self.columns.iter().map(|shown| shown.index).collect();
+        self.query.terms.language = ui.language();
+        state.turn_to(self.table, ui.language());
+        columns::fit(ui, &mut self.columns, state, self.table);
+        self.query.terms.searched =
+            self.columns.iter().filter(|shown| !shown.is_numeric).map(|shown| shown.index).collect();
         state.refresh(ui.ctx(), self.query.clone());
         if let Some((selection, is_selected)) = &self.follow {
             state.follow(*selection, is_selected);
         }
-        columns::lay_out(ui, &mut self.columns, state, self.table, ui.available_width());
+        columns::lay_out(&mut self.columns, state, ui.available_width());
         let header_height = header::height(&self.columns);
         let height = match self.max_rows {
             Some(most) => header_height + ROW_HEIGHT * state.visible.len().clamp(1, most.max(1)) as f32,

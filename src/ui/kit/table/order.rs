@@ -6,6 +6,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use eframe::egui::Id;
+use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
 use crate::compare::table::{Role, Table};
@@ -14,6 +15,8 @@ use crate::model::{Groups, Progress, Result, Value};
 
 /// How many of the largest differences can be stepped through.
 const LARGEST: usize = 1000;
+/// A larger table is sorted and searched on a worker.
+pub const ROWS_IN_A_FRAME: usize = 3000;
 
 /// A test of a row, named by what it depends on so that it is run again only when that changes.
 #[derive(Clone)]
@@ -25,35 +28,30 @@ impl RowFilter {
     }
 }
 
-impl PartialEq for RowFilter {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sort {
     pub column: usize,
     pub descending: bool,
 }
 
-#[derive(Clone)]
-pub struct Query {
-    pub table: Arc<Table>,
+/// What is asked of a table. It holds none of the rows, so a page out of view keeps no old comparison alive.
+#[derive(Clone, Default, PartialEq)]
+pub struct Terms {
     pub columns: Vec<usize>,
+    /// The columns of text.
+    pub searched: Vec<usize>,
     pub depth: Option<usize>,
     pub sort: Option<Sort>,
     pub search: String,
-    pub filter: Option<RowFilter>,
+    pub filter: Option<Id>,
     pub language: Language,
 }
 
-impl PartialEq for Query {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.table, &other.table)
-            && (&self.columns, self.depth, self.sort) == (&other.columns, other.depth, other.sort)
-            && (&self.search, &self.filter, self.language) == (&other.search, &other.filter, other.language)
-    }
+#[derive(Clone)]
+pub struct Query {
+    pub table: Arc<Table>,
+    pub terms: Terms,
+    pub filter: Option<RowFilter>,
 }
 
 /// A row that passed, at its place on screen.
@@ -82,8 +80,17 @@ pub struct Order {
 
 impl Query {
     pub fn new(table: &Arc<Table>) -> Self {
-        let (table, columns, search) = (table.clone(), Vec::new(), String::new());
-        Self { table, columns, depth: None, sort: None, search, filter: None, language: Language::default() }
+        Self { table: table.clone(), terms: Terms::default(), filter: None }
+    }
+
+    pub fn set_filter(&mut self, filter: Option<RowFilter>) {
+        self.terms.filter = filter.as_ref().map(|RowFilter(name, _)| *name);
+        self.filter = filter;
+    }
+
+    /// A table that is ordered within a frame is not split, so the window never waits for a busy pool.
+    fn each_row<T: Send>(&self, value: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+        (0..self.table.rows).into_par_iter().with_min_len(ROWS_IN_A_FRAME).map(value).collect()
     }
 
     pub fn run(&self, progress: &Progress) -> Result<Order> {
@@ -96,9 +103,9 @@ impl Query {
         let mut places = vec![None; self.table.rows];
         (0..).zip(&lines).for_each(|(place, line)| places[line.row as usize] = Some(place));
         let (mut peaks, mut largest) = (vec![0.0; self.table.columns.len()], None);
-        for &index in self.columns.iter().filter(|&&index| self.table.columns[index].role == Role::Diff) {
-            let cell = |row| self.table.columns[index].cell(row).number().unwrap_or(0.0);
-            let differences: Vec<f64> = (0..self.table.rows).map(cell).collect();
+        for &index in self.terms.columns.iter().filter(|&&index| self.table.columns[index].role == Role::Diff) {
+            progress.check()?;
+            let differences = self.each_row(|row| self.table.columns[index].cell(row).number().unwrap_or(0.0));
             peaks[index] = rows.iter().map(|&row| differences[row as usize].abs()).fold(0.0, f64::max);
             largest.get_or_insert_with(|| largest_own(&rows, &parents, &differences));
         }
@@ -106,7 +113,7 @@ impl Query {
     }
 
     fn parents(&self) -> Vec<Option<u32>> {
-        let Some(depths) = self.depth.map(|index| &self.table.columns[index]) else {
+        let Some(depths) = self.terms.depth.map(|index| &self.table.columns[index]) else {
             return vec![None; self.table.rows];
         };
         let mut path: Vec<(f64, u32)> = Vec::new();
@@ -123,17 +130,17 @@ impl Query {
     /// Which rows stay, and which have a hit below them. A hit keeps its ancestors and its descendants.
     fn sift(&self, parents: &[Option<u32>]) -> (Vec<bool>, Vec<bool>) {
         let rows = self.table.rows;
-        let pattern = RegexBuilder::new(&regex::escape(&self.search)).case_insensitive(true).build();
+        let pattern = RegexBuilder::new(&regex::escape(&self.terms.search)).case_insensitive(true).build();
         let hits: Vec<bool> = match pattern {
-            Ok(pattern) if !self.search.is_empty() => (0..rows).map(|row| self.has(row, &pattern)).collect(),
+            Ok(pattern) if !self.terms.search.is_empty() => self.each_row(|row| self.has(row, &pattern)),
             _ => vec![false; rows],
         };
         let mut kept = Vec::with_capacity(rows);
         for row in 0..rows {
-            kept.push(self.search.is_empty() || hits[row] || parents[row].is_some_and(|up| kept[up as usize]));
+            kept.push(self.terms.search.is_empty() || hits[row] || parents[row].is_some_and(|up| kept[up as usize]));
         }
         if let Some(RowFilter(_, keeps)) = &self.filter {
-            kept.iter_mut().enumerate().for_each(|(row, kept)| *kept = *kept && keeps(row));
+            kept = self.each_row(|row| kept[row] && keeps(row));
         }
         let mut holds_hit = vec![false; rows];
         for row in (0..rows).rev() {
@@ -146,14 +153,14 @@ impl Query {
     }
 
     fn has(&self, row: usize, pattern: &Regex) -> bool {
-        self.columns.iter().any(|&index| match self.table.columns[index].cell(row) {
+        self.terms.searched.iter().any(|&index| match self.table.columns[index].cell(row) {
             Value::Unknown | Value::Blank | Value::Number(..) | Value::Change(..) => false,
-            value => pattern.is_match(&self.language.value(&value)),
+            value => pattern.is_match(&self.terms.language.value(&value)),
         })
     }
 
     fn sorted(&self, rows: Vec<u32>) -> Vec<u32> {
-        let Some(Sort { column, descending }) = self.sort else { return rows };
+        let Some(Sort { column, descending }) = self.terms.sort else { return rows };
         let column = &self.table.columns[column];
         let (mut numbers, mut texts, mut empty) = (Vec::new(), Vec::new(), Vec::new());
         for row in rows {
@@ -161,7 +168,7 @@ impl Query {
             match value.number() {
                 Some(number) => numbers.push((if column.role == Role::Diff { number.abs() } else { number }, row)),
                 None if matches!(value, Value::Unknown | Value::Blank) => empty.push(row),
-                None => texts.push((self.language.value(&value), row)),
+                None => texts.push((self.terms.language.value(&value), row)),
             }
         }
         let directed = |order: Ordering| if descending { order.reverse() } else { order };

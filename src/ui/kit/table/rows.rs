@@ -74,7 +74,7 @@ impl Row<'_> {
             _ => None,
         };
         self.paint_background(ui, &response, selected, word("status"));
-        let nesting = table.query.depth.map(|_| (state.line(self.place).depth, state.is_open(self.place)));
+        let nesting = table.query.terms.depth.map(|_| (state.line(self.place).depth, state.is_open(self.place)));
         let look = Look { dimmed: word(table.verdict_key) == Some("noise"), nesting };
         let mut mark = word("status").filter(|_| table.columns.iter().all(|shown| shown.column.key != "status"));
         let mut on_expander = false;

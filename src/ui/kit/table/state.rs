@@ -1,23 +1,24 @@
 //! What a table remembers between frames.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use eframe::egui::{Context, Id};
 use rustc_hash::FxHashMap;
 
 use super::columns::Fit;
-use super::order::{Line, Order, Query, Sort};
+use super::order::{Line, Order, Query, ROWS_IN_A_FRAME, Sort, Terms};
+use crate::compare::table::Table;
+use crate::export::Language;
 use crate::model::Progress;
 use crate::ui::kit::{self, Task};
 
-/// A larger table is sorted and searched on a worker.
-const ROWS_IN_A_FRAME: usize = 3000;
 /// A tree opens level by level until it shows this many rows.
 const FIRST_ROWS: usize = 12;
 
 #[derive(Default)]
 pub struct TableState {
-    query: Option<Query>,
+    table: Weak<Table>,
+    terms: Option<Terms>,
     pub(super) task: Task<Order>,
     pub(super) order: Order,
     /// By row. Empty until the table's first order is there.
@@ -33,12 +34,14 @@ pub struct TableState {
     reveal: bool,
     pick: Option<usize>,
     pub(super) scroll_y: f32,
+    /// It is the page's main table, and gets the keys that no other widget takes.
+    pub(super) takes_free_keys: bool,
 }
 
 impl TableState {
     /// How many rows pass the search and the filter, once that is known.
     pub fn matches(&self) -> Option<usize> {
-        (self.query.is_some() && !self.task.is_running()).then_some(self.order.lines.len())
+        (self.terms.is_some() && !self.task.is_running()).then_some(self.order.lines.len())
     }
 
     /// Highlights a row, opens its ancestors and scrolls to it.
@@ -70,39 +73,34 @@ impl TableState {
         self.pick.take()
     }
 
+    /// Starts over with another table, keeping only the user's sort and widths.
+    pub(super) fn turn_to(&mut self, table: &Arc<Table>, language: Language) {
+        if self.table.as_ptr() != Arc::as_ptr(table) {
+            let (sort, dragged_widths) = (self.sort.take(), std::mem::take(&mut self.dragged_widths));
+            *self = Self { table: Arc::downgrade(table), sort, dragged_widths, ..Self::default() };
+        } else if self.terms.as_ref().is_some_and(|terms| terms.language != language) {
+            self.fits.clear();
+        }
+    }
+
     pub(super) fn refresh(&mut self, ctx: &Context, mut query: Query) {
         if let Some((key, descending)) = &self.sort
-            && let Some(&column) = query.columns.iter().find(|&&index| query.table.columns[index].key == *key)
+            && let Some(&column) = query.terms.columns.iter().find(|&&index| query.table.columns[index].key == *key)
         {
-            query.sort = Some(Sort { column, descending: *descending });
+            query.terms.sort = Some(Sort { column, descending: *descending });
         }
-        if self.query.as_ref() != Some(&query) {
-            self.ask(ctx, query);
+        if self.terms.as_ref() != Some(&query.terms) {
+            self.reveal |= self.terms.replace(query.terms.clone()).is_some_and(|old| old.sort == query.terms.sort);
+            if query.table.rows > ROWS_IN_A_FRAME {
+                self.task.start(ctx, move |progress| query.run(progress));
+            } else if let Ok(order) = query.run(&Progress::default()) {
+                self.adopt(order);
+            }
         }
         match self.task.poll() {
             Some(Ok(order)) => self.adopt(order),
             Some(Err(failure)) => kit::notify(ctx, failure),
             None => {}
-        }
-    }
-
-    fn ask(&mut self, ctx: &Context, query: Query) {
-        match self.query.replace(query.clone()) {
-            Some(old) if Arc::ptr_eq(&old.table, &query.table) => {
-                self.reveal |= old.sort == query.sort;
-                if old.language != query.language {
-                    self.fits.clear();
-                }
-            }
-            _ => {
-                let (sort, dragged_widths) = (self.sort.take(), std::mem::take(&mut self.dragged_widths));
-                *self = Self { query: self.query.take(), sort, dragged_widths, ..Self::default() };
-            }
-        }
-        if query.table.rows > ROWS_IN_A_FRAME {
-            self.task.start(ctx, move |progress| query.run(progress));
-        } else if let Ok(order) = query.run(&Progress::default()) {
-            self.adopt(order);
         }
     }
 
@@ -112,7 +110,7 @@ impl TableState {
             self.open = vec![false; self.order.places.len()];
             self.open_first_levels();
         }
-        if self.query.as_ref().is_some_and(|query| query.depth.is_some() && !query.search.is_empty()) {
+        if self.terms.as_ref().is_some_and(|terms| terms.depth.is_some() && !terms.search.is_empty()) {
             self.order.lines.iter().for_each(|line| self.open[line.row as usize] = line.holds_hit);
         }
         self.list_visible();
@@ -189,7 +187,7 @@ impl TableState {
     }
 
     pub(super) fn sorted_by(&self) -> Option<Sort> {
-        self.query.as_ref()?.sort
+        self.terms.as_ref()?.sort
     }
 
     /// The natural direction first, then the other, then back to the table's own order.

@@ -29,6 +29,7 @@ impl TableState {
 
     /// Steps through the largest differences by N and Shift+N, and by `more`, which Enter in the search gives.
     pub fn step_by_keys(&mut self, ui: &Ui, has_keyboard: bool, more: isize) {
+        self.takes_free_keys = has_keyboard;
         let presses = |modifiers| ui.input_mut(|input| input.count_and_consume_key(modifiers, Key::N)) as isize;
         let by = more + if has_keyboard { -presses(Modifiers::SHIFT) + presses(Modifiers::NONE) } else { 0 };
         if by != 0 {
