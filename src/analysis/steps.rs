@@ -104,6 +104,11 @@ impl Division {
             previous_end = step.span.end;
         }
         self.deal_operators(capture);
+        let mut recorded = vec![0; self.steps.len()];
+        self.task_step.iter().flatten().for_each(|&step| recorded[step] += 1);
+        for (step, recorded) in self.steps.iter_mut().zip(recorded) {
+            step.complete &= !capture.lacks_kernels(step.marker, recorded, 0.1);
+        }
     }
 
     /// Returns the backlog's end, and the other tasks that have no launch.

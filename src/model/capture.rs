@@ -1,8 +1,8 @@
 //! One rank's recording of one schedule cycle.
 
 use super::{
-    Counter, Device, HostCalls, Memory, Message, Metrics, Name, Operators, Overlays, Settings, StepMarker, Stream,
-    TaskId, Tasks,
+    Counter, Device, HostCalls, Memory, Message, Metrics, Name, Nanos, Operators, Overlays, Settings, StepMarker,
+    Stream, TaskId, Tasks,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,14 +31,22 @@ pub struct Capture {
     pub memory: Memory,
     /// Huawei's figures, read only where there is neither a timeline nor a kernel table.
     pub step_table: Vec<super::StepRow>,
-    /// The host launched kernels, but the profiler recorded none.
+    /// The host launched kernels, but the profiler recorded none, or lost most.
     pub kernels_lost: bool,
+    /// When the host launched a kernel that the profiler did not record, in order.
+    pub lost_launches: Vec<Nanos>,
     pub settings: Settings,
     /// What was repaired or lost while reading.
     pub notices: Vec<Message>,
 }
 
 impl Capture {
+    /// Whether more than `share` of the kernels launched within `span` were not recorded, and more than a stray few.
+    pub fn lacks_kernels(&self, span: super::Span, recorded: usize, share: f64) -> bool {
+        let before = |end: Nanos| self.lost_launches.partition_point(|&at| at < end);
+        let lost = before(span.end) - before(span.start);
+        lost >= 10 && lost as f64 > share * (lost + recorded) as f64
+    }
     pub fn device_of(&self, task: TaskId) -> Device {
         self.streams[self.tasks.stream[task]].device
     }

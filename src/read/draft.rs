@@ -9,7 +9,9 @@ use super::rules;
 use crate::model::*;
 
 /// Nothing that was really measured outlasts the last event's start by this much.
-const LONGEST_OVERHANG: Nanos = 3600 * SECOND;
+const LONGEST_OVERHANG: Nanos = 600 * SECOND;
+/// The same where the trace says when the recording ended.
+const LONGEST_OVERHANG_OF_END: Nanos = 10 * SECOND;
 
 /// A process or thread id, which may be text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -113,6 +115,7 @@ pub struct Draft {
     /// By operator, if known: of two with the same span, the lower is the parent.
     pub operator_order: Vec<u32>,
     pub queue: Vec<QueueEvent>,
+    pub recording_end: Option<Nanos>,
     pub lost_tasks: usize,
     pub lost_events: usize,
 }
@@ -161,6 +164,7 @@ impl Draft {
             ("read-unfinished", unfinished),
             ("read-lost-tasks", self.lost_tasks),
             ("read-lost-events", self.lost_events),
+            ("read-lost-launches", if capture.kernels_lost { 0 } else { capture.lost_launches.len() }),
         ];
         capture.notices.extend(counts.into_iter().filter_map(|(key, count)| counted(key, count)));
         capture
@@ -169,9 +173,10 @@ impl Draft {
     /// Empties the host spans, and drops the device spans, whose end cannot be true.
     fn close_unfinished(&mut self) -> usize {
         let Capture { operators, calls, tasks, overlays, markers, .. } = &mut self.capture;
-        let spans = [&operators.span, &calls.span, &tasks.span].into_iter().flatten();
+        let spans = [&operators.span, &calls.span, &tasks.span, &overlays.span].into_iter().flatten();
         let last_start = spans.chain(markers.iter().map(|marker| &marker.span)).map(|span| span.start).max();
-        let horizon = last_start.unwrap_or(0).saturating_add(LONGEST_OVERHANG);
+        let overhang = if self.recording_end.is_some() { LONGEST_OVERHANG_OF_END } else { LONGEST_OVERHANG };
+        let horizon = last_start.max(self.recording_end).unwrap_or(0).saturating_add(overhang);
         let is_sound = |span: Span| span.start <= span.end && span.end <= horizon;
         let close = |span: &mut Span| {
             let is_open = !is_sound(*span);
@@ -190,19 +195,21 @@ impl Draft {
     }
 
     fn detect_lost_kernels(&mut self) {
+        let is_mostly_lost =
+            self.capture.lacks_kernels(Span::new(Nanos::MIN, Nanos::MAX), self.capture.tasks.len(), 0.5);
         let Capture { calls, tasks, overlays, kernels_lost, .. } = &mut self.capture;
         let launches = |id: HostCallId| match calls.kind[id] {
             CallKind::Runtime => rules::launches_kernels(&calls.name[id]),
             CallKind::Queue => tasks.is_empty(),
             CallKind::Python => false,
         };
-        *kernels_lost =
-            tasks.kind.iter().all(|&kind| kind == TaskKind::Copy) && (self.lost_tasks > 0 || calls.ids().any(launches));
+        let has_no_kernel = tasks.kind.iter().all(|&kind| kind == TaskKind::Copy);
+        *kernels_lost |= is_mostly_lost || (has_no_kernel && (self.lost_tasks > 0 || calls.ids().any(launches)));
         if *kernels_lost {
-            // Counted alone, the copies would pass for all of the device's work.
-            let copies = std::mem::take(tasks);
-            for id in copies.ids() {
-                overlays.push(Overlay { name: copies.name[id], stream: copies.stream[id], span: copies.span[id] });
+            // Counted alone, what is left would pass for all of the device's work.
+            let left = std::mem::take(tasks);
+            for id in left.ids() {
+                overlays.push(Overlay { name: left.name[id], stream: left.stream[id], span: left.span[id] });
             }
         }
     }

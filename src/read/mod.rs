@@ -6,6 +6,7 @@ mod find;
 mod input;
 pub mod job;
 pub mod limits;
+mod locale;
 pub mod number;
 mod rules;
 mod run;

@@ -10,11 +10,10 @@ const COMMUNICATION: &[&[&str]] = &[
     &["nvshmem"],
     &["rocshmem"],
     // DeepEP
-    &["deep_ep::", "dispatch("],
-    &["deep_ep::", "dispatch<"],
-    &["deep_ep::", "combine"],
-    &["deep_ep::", "notify"],
-    &["deep_ep::", "barrier"],
+    &["deep_ep", "dispatch"],
+    &["deep_ep", "combine"],
+    &["deep_ep", "notify"],
+    &["deep_ep", "barrier"],
     // vLLM, SGLang and AITER
     &["cross_device_reduce"],
     &["quickreduce"],
@@ -22,11 +21,16 @@ const COMMUNICATION: &[&[&str]] = &[
     // SGLang, TensorRT-LLM, FlashInfer and PyTorch's symmetric memory
     &["shotallreduce"],
     &["shot_all_reduce"],
+    &["all_reduce_one_shot"],
+    &["all_reduce_two_shot"],
     &["allreduce_fusion"],
     &["multimem_all_"],
     // Transformer Engine
     &["userbuffers_"],
 ];
+
+/// DeepEP's kernel that only works out what goes where.
+const LOCAL_WORK: &str = "dispatch_layout";
 
 /// Ascend task types that run an operator's kernel. Every other type synchronises or moves data.
 const ASCEND_KERNEL_TYPES: &[&str] =
@@ -47,7 +51,7 @@ pub fn gpu_kernel_kind(name: &str) -> TaskKind {
     let name = name.replace("(anonymous namespace)", "");
     let name = name.split_inclusive('(').next().unwrap_or_default();
     let communicates = COMMUNICATION.iter().any(|parts| parts.iter().all(|part| name.contains(part)));
-    if communicates { TaskKind::Comm } else { TaskKind::Compute }
+    if communicates && !name.contains(LOCAL_WORK) { TaskKind::Comm } else { TaskKind::Compute }
 }
 
 pub fn is_ascend_kernel_type(task_type: &str) -> bool {

@@ -1,18 +1,23 @@
 //! SQLite tables by column name, read without touching the file or its folder.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
+use tempfile::TempDir;
 
+use super::input::{self, Input};
+use super::number;
 use super::table::plain;
-use super::{input, number};
 use crate::model::{Message, Nanos, Progress, Result};
 
 pub const MAGIC: &[u8] = b"SQLite format 3\0";
+
+const COPY: &str = "copy.db";
 
 /// Tables can be read side by side, each through its own connection.
 /// Errors leave out the path; add it with [`Message::in_file`].
@@ -20,16 +25,20 @@ pub struct Database {
     uri: String,
     tables: Vec<String>,
     progress: Progress,
+    /// Holds the file that is read, where that is not the user's.
+    _copy: Option<TempDir>,
 }
 
 impl Database {
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+        let copy = settled_copy(path)?;
+        let path = &copy.as_ref().map_or(path.to_owned(), |folder| folder.path().join(COPY));
         check_length(path)?;
         let escaped: String = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
         // `immutable` takes no lock and makes no journal or shared-memory file.
         let uri = format!("file:{escaped}?immutable=1");
         let tables = names(&connect(&uri)?, "SELECT name FROM sqlite_master WHERE type = 'table'")?;
-        Ok(Self { uri, tables, progress: progress.clone() })
+        Ok(Self { uri, tables, progress: progress.clone(), _copy: copy })
     }
 
     pub fn has(&self, table: &str) -> bool {
@@ -62,6 +71,28 @@ impl Database {
         }
         Ok(())
     }
+}
+
+/// A copy to read instead, if the database is gzipped or part of it is still in a journal, which `immutable` ignores.
+fn settled_copy(path: &Path) -> Result<Option<TempDir>> {
+    let journal =
+        |database: &Path, ending: &str| PathBuf::from(OsString::from_iter([database.as_os_str(), ending.as_ref()]));
+    let journals: Vec<&str> =
+        ["-wal", "-journal"].into_iter().filter(|ending| input::size(&journal(path, ending)) > 0).collect();
+    let mut content = Input::open_binary(path, &Progress::default())?;
+    if journals.is_empty() && !content.is_gzip {
+        return Ok(None);
+    }
+    let folder = tempfile::Builder::new().prefix("twintrace-").tempdir()?;
+    let copy = folder.path().join(COPY);
+    io::copy(&mut content, &mut File::create(&copy)?).map_err(|error| content.failure(error))?;
+    for ending in journals {
+        io::copy(&mut File::open(journal(path, ending))?, &mut File::create(journal(&copy, ending))?)?;
+    }
+    Connection::open(&copy)
+        .and_then(|connection| connection.execute_batch("PRAGMA journal_mode = DELETE"))
+        .map_err(damaged)?;
+    Ok(Some(folder))
 }
 
 fn connect(uri: &str) -> Result<Connection> {

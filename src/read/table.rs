@@ -7,6 +7,7 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::input::{self, Input};
+use super::locale::{Locale, is_kept_as_text};
 use super::{limits, number};
 use crate::model::{MICROSECOND, Message, Nanos, Progress, Result, Value};
 
@@ -29,6 +30,7 @@ pub struct Header {
     pub names: Vec<String>,
     delimiter: u8,
     rows_above: usize,
+    locale: Locale,
 }
 
 impl Header {
@@ -38,10 +40,28 @@ impl Header {
             let rows = reader(delimiter, head).into_byte_records().map_while(|row| row.ok());
             rows.take(HEAD_ROWS).enumerate().find_map(|(rows_above, row)| {
                 let names = row.iter().map(|name| String::from_utf8_lossy(name).trim().to_owned()).collect();
-                let header = Self { names, delimiter, rows_above };
+                let header = Self { names, delimiter, rows_above, locale: Locale::default() };
                 required.iter().all(|aliases| header.column(aliases).is_some()).then_some(header)
             })
         })
+    }
+
+    fn locale_of(&self, head: &[u8]) -> Locale {
+        // Shapes have commas of their own, and the last row may be cut short.
+        let is_measure: Vec<bool> = self.names.iter().map(|name| !plain(name).contains("shape")).collect();
+        let head =
+            if head.len() < HEAD_BYTES { head } else { &head[..memchr::memrchr2(b'\n', b'\r', head).unwrap_or(0)] };
+        let rows: Vec<_> =
+            reader(self.delimiter, head).into_byte_records().skip(self.rows_above + 1).flatten().collect();
+        let cells = rows.iter().flat_map(|row| row.iter().zip(&is_measure)).filter(|(_, is_measure)| **is_measure);
+        Locale::of(self.delimiter, cells.map(|(cell, _)| String::from_utf8_lossy(cell)))
+    }
+
+    /// The error for a header that has all but one of the `required` columns, and enough to be recognised.
+    pub fn lack(head: &[u8], required: &[Aliases]) -> Option<Message> {
+        let has_others = |&one: &usize| Self::find(head, &[&required[..one], &required[one + 1..]].concat()).is_some();
+        let missing = (0..required.len()).filter(|_| required.len() > 2).find(has_others)?;
+        Some(Message::new("read-column-missing").with("column", Value::text(required[missing][0])))
     }
 
     pub fn column(&self, aliases: Aliases) -> Column {
@@ -69,10 +89,12 @@ impl Table {
         let mut input = Input::open(path, progress)?;
         let mut head = Vec::new();
         input.append(&mut head, HEAD_BYTES)?;
-        let header = Header::find(&head, required).ok_or_else(|| {
+        let mut header = Header::find(&head, required).ok_or_else(|| {
             let names: Vec<&str> = required.iter().map(|aliases| aliases[0]).collect();
-            Message::new("read-columns-missing").with("columns", Value::text(names.join(", ")))
+            let lacks_all = || Message::new("read-columns-missing").with("columns", Value::text(names.join(", ")));
+            Header::lack(&head, required).unwrap_or_else(lacks_all)
         })?;
+        header.locale = header.locale_of(&head);
         let rows = reader(header.delimiter, Cursor::new(head).chain(input.take(0)));
         let mut table = Self { header, rows, record: None };
         for _ in 0..=table.header.rows_above {
@@ -162,28 +184,10 @@ impl<'a> Row<'a> {
 
     fn number<T>(&self, column: Column, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
         let Some(text) = self.text(column) else { return Ok(None) };
-        let number = parse(&text).or_else(|| parse(&without_locale(&text, self.header.delimiter)?));
+        let number = column.and_then(|column| parse(&self.header.locale.normalise(&self.record[column])?));
         let excerpt = || Value::text(text.chars().take(40).collect::<String>());
         number.map(Some).ok_or_else(|| self.about("read-not-a-number", column).with("value", excerpt()))
     }
-}
-
-/// A number without digit grouping and with a decimal point, or `None` where its comma could mean either.
-fn without_locale(text: &str, delimiter: u8) -> Option<String> {
-    let text = text.replace([' ', '\u{a0}', '\u{202f}', '\''], "");
-    let only_once = |mark| text.matches(mark).count() == 1;
-    let decimal_mark = match (text.rfind(','), text.rfind('.')) {
-        (Some(comma), Some(point)) if comma > point => ',',
-        (Some(comma), None) if only_once(',') => {
-            let could_group = text.len() - comma == 4 && comma <= 3 && !text.starts_with('0');
-            (delimiter == b';' || !could_group).then_some(',')?
-        }
-        (None, Some(_)) if !only_once('.') => ',',
-        _ => '.',
-    };
-    let (whole, fraction) = text.rsplit_once(decimal_mark).unwrap_or((&text, ""));
-    let groups: Vec<&str> = whole.split([',', '.']).collect();
-    groups[1..].iter().all(|group| group.len() == 3).then(|| format!("{}.{fraction}", groups.concat()))
 }
 
 /// Reads timestamps, and notices when a spreadsheet has cut them to its fifteen digits or fewer.
@@ -192,6 +196,7 @@ pub struct Clock {
     coarse: usize,
     has_fine: bool,
     has_fraction: bool,
+    has_fine_duration: bool,
     has_short_exponent: bool,
 }
 
@@ -203,18 +208,26 @@ impl Clock {
         let has_sixteen_digits = time >= 1_000_000_000_000_000 * MICROSECOND;
         let is_round = time % (10 * MICROSECOND) == 0;
         self.has_short_exponent |= is_round && cell.len() < 20 && cell.contains(['e', 'E']);
-        // Profilers end a timestamp with a tab so that spreadsheets keep it as text.
-        if has_sixteen_digits && is_round && !cell.ends_with('\t') {
+        if has_sixteen_digits && is_round && !is_kept_as_text(cell) {
             self.coarse += 1;
-            self.has_fraction |= cell.contains('.');
+            self.has_fraction |= cell.trim_ascii().rsplit_once('.').is_some_and(|(_, digits)| digits.len() <= 3);
         } else {
             self.has_fine = true;
         }
         Ok(Some(time))
     }
 
+    /// Durations to the nanosecond show that round timestamps are not how the table was written.
+    pub fn note_duration(&mut self, duration: Nanos) {
+        self.has_fine_duration |= duration % 100 != 0;
+    }
+
     pub fn is_rounded(&self) -> bool {
-        let too_many_for_chance = if self.has_fraction { 20 } else { 1 };
+        let too_many_for_chance = match (self.has_fraction, self.has_fine_duration) {
+            (false, _) => 1,
+            (true, true) => 3,
+            (true, false) => 20,
+        };
         self.has_short_exponent || (!self.has_fine && self.coarse >= too_many_for_chance)
     }
 }

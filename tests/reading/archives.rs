@@ -28,6 +28,19 @@ fn an_archive_reads_as_its_folder_and_leaves_nothing_behind() {
 }
 
 #[test]
+fn names_from_chinese_windows_stay_apart() {
+    let trace = kineto(KINETO);
+    let mut archive = zip(&[("AAAA/t.json", trace.as_bytes()), ("BBBB/t.json", trace.as_bytes())]);
+    for (placeholder, name) in [("AAAA", "基线"), ("BBBB", "对比")] {
+        for at in memchr::memmem::find_iter(&archive.clone(), placeholder) {
+            archive[at..at + 4].copy_from_slice(&encoding_rs::GBK.encode(name).0);
+        }
+    }
+    let runs = find(&Folder::new().write("both.zip", archive)).unwrap();
+    assert_eq!(runs.iter().map(|run| &run.name).collect::<Vec<_>>(), ["基线", "对比"]);
+}
+
+#[test]
 fn no_entry_lands_outside_the_temporary_folder() {
     let folder = Folder::new();
     let (trace, outside) = (kineto(KINETO), folder.path().join("outside.txt"));

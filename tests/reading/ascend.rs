@@ -51,6 +51,14 @@ fn the_kernel_table_and_the_metadata_describe_the_tasks() {
 }
 
 #[test]
+fn the_kernel_table_tells_a_collective_that_looks_like_a_kernel() {
+    let folder = Folder::new();
+    folder.write("trace_view.json", array(ASCEND));
+    folder.write("kernel_details.csv", KERNELS.replace("AI_CORE", "COMMUNICATION"));
+    assert_eq!(open(folder.path()).unwrap().tasks.kind[0], TaskKind::Comm);
+}
+
+#[test]
 fn workspace_goes_back_through_the_queue_and_is_not_in_the_totals() {
     let capture = sample();
     let (blocks, levels) = (&capture.memory.allocations, &capture.memory.levels);

@@ -78,6 +78,40 @@ fn lost_kernels_are_no_speed_up() {
     }
 }
 
+/// Four steps that each launch twenty kernels of 3 µs, of which only the first `recorded` are in the trace.
+fn losing_kernels(recorded: usize) -> Vec<String> {
+    let event = |cat: &str, name: &str, pid: u32, at: usize, duration: u32, id: usize| {
+        format!(
+            r#"{{"ph": "X", "cat": "{cat}", "name": "{name}", "pid": {pid}, "tid": 9, "ts": {at}, "dur": {duration}, "args": {{"correlation": {id}}}}}"#
+        )
+    };
+    let steps = (0..4).map(|step| event("user_annotation", &format!("ProfilerStep#{step}"), 9, 200 * step + 1, 200, 0));
+    let launches = (1..=80).map(|id| event("cuda_runtime", "cudaLaunchKernel", 9, 10 * id - 5, 1, id));
+    steps.chain(launches).chain((1..=recorded).map(|id| event("kernel", "k", 0, 10 * id - 4, 3, id))).collect()
+}
+
+#[test]
+fn kernels_that_were_lost_partway_are_no_speed_up() {
+    let folder = Folder::new();
+    let [whole, some, few] = [80, 45, 25]
+        .map(|recorded| folder.write(&format!("{recorded}.json"), kineto(&losing_kernels(recorded).join("\n"))));
+    let summary = Exported::compare(&whole, &some, &[]).table("summary.csv", "metric");
+    assert_cell(&summary["steps"], "cand", 2.0);
+    assert_cell(&summary["compute_us"], "cand", 60.0);
+    assert!(compare(&whole, &some).1.contains("35 launches have no kernel"));
+    assert_eq!(Exported::compare(&whole, &few, &[]).table("summary.csv", "metric")["compute_us"]["cand"], "");
+}
+
+#[test]
+fn launches_that_are_recorded_into_a_graph_lose_no_kernel() {
+    let call = |name, at| {
+        format!(r#"{{"ph": "X", "cat": "cuda_runtime", "name": "{name}", "pid": 9, "tid": 9, "ts": {at}, "dur": 1}}"#)
+    };
+    let events = [losing_kernels(25), vec![call("cudaStreamBeginCapture", 250), call("cudaStreamEndCapture", 799)]];
+    let capture = read("t.json", kineto(&events.concat().join("\n"))).unwrap();
+    assert_eq!((capture.tasks.len(), capture.notices), (25, vec![]));
+}
+
 #[test]
 fn calls_nested_100_000_deep_need_no_stack() {
     let call = |depth: u32| {

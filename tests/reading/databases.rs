@@ -70,6 +70,27 @@ fn a_database_fills_the_model_and_its_folder_stays_as_it_was() {
 }
 
 #[test]
+fn a_database_is_whole_with_its_journal_or_gzipped() {
+    let folder = Folder::new();
+    let settled = write(&folder, "settled.db", PROFILE);
+    let path = folder.write("open/ascend_pytorch_profiler_6.db", "");
+    let writer = rusqlite::Connection::open(&path).unwrap();
+    writer.execute_batch(PROFILE).unwrap();
+    let before = std::fs::read(&path).unwrap();
+    assert_eq!(open(&path).unwrap(), open(&settled).unwrap());
+    assert_eq!(std::fs::read(&path).unwrap(), before);
+    assert_eq!(read("a.db.gz", gzip(std::fs::read(&settled).unwrap())).unwrap(), open(&settled).unwrap());
+}
+
+#[test]
+fn without_the_table_of_kernels_they_are_lost_and_not_absent() {
+    let statements = "DROP TABLE COMPUTE_TASK_INFO; INSERT INTO STRING_IDS VALUES (19, 'KERNEL_AICORE');
+        UPDATE TASK SET taskType = 19 WHERE globalTaskId = 0;";
+    let capture = open(&write(&Folder::new(), "a.db", &format!("{PROFILE}{statements}"))).unwrap();
+    assert!(capture.kernels_lost && capture.tasks.is_empty());
+}
+
+#[test]
 fn where_both_forms_exist_the_text_is_read() {
     let folder = Folder::new();
     write_ascend(&folder, "r", 0);

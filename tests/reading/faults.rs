@@ -56,7 +56,12 @@ fn a_bare_word_for_a_number_is_unknown() {
 
 #[test]
 fn kernels_without_a_time_are_counted_as_lost() {
-    for time in [r#""ts": 0, "dur": 0"#, r#""ts": 5000000011, "dur": -4"#, r#""ts": 5000000011, "dur": 1.8e19"#] {
+    for time in [
+        r#""ts": 0, "dur": 0"#,
+        r#""ts": 1700005000000011, "dur": 30"#,
+        r#""ts": 5000000011, "dur": -4"#,
+        r#""ts": 5000000011, "dur": 1.8e19"#,
+    ] {
         let capture = with(r#""ts": 5000000011, "dur": 30"#, time.as_bytes()).unwrap();
         assert_eq!((capture.tasks.len(), notices(&capture.notices)), (2, vec![("read-lost-tasks", 1)]));
     }
@@ -73,12 +78,42 @@ fn an_operator_that_never_ended_has_no_duration() {
     for end in [
         r#""dur": -5000000050, "args": {"#,
         r#""dur": 4000000000000000, "args": {"#,
+        r#""dur": 2147483647, "args": {"#,
         r#""dur": 9, "args": {"finished": false, "#,
     ] {
         let Capture { operators, notices: all, .. } = with(r#""dur": 9, "args": {"#, end.as_bytes()).unwrap();
         assert_eq!((operators.flags[2].unfinished, operators.span[2].duration()), (true, 0));
         assert_eq!(notices(&all), [("read-unfinished", 1)]);
     }
+}
+
+#[test]
+fn the_end_of_the_recording_tells_a_long_operator_from_an_open_one() {
+    for (recorded_seconds, is_open) in [(1, true), (7200, false)] {
+        let end = format!(
+            r#"{{"ph": "i", "name": "Record Window End", "ts": {}}}"#,
+            5_000_000_000_i64 + recorded_seconds * 1_000_000
+        );
+        let events =
+            KINETO.replace(r#""dur": 9,"#, if is_open { r#""dur": 30000000,"# } else { r#""dur": 7000000000,"# });
+        assert_eq!(read("t.json", kineto(&format!("{events}\n{end}"))).unwrap().operators.flags[2].unfinished, is_open);
+    }
+}
+
+#[test]
+fn several_processes_in_one_trace_are_refused() {
+    let merged = format!("{KINETO}\n{}", KINETO.replace(r#""pid": 40"#, r#""pid": 50"#));
+    for events in [merged.replace("ProfilerStep", "request"), merged] {
+        assert_eq!(failure(read("merged.json", kineto(&events))).0, "read-merged");
+    }
+}
+
+#[test]
+fn an_ascend_array_that_ends_among_its_flows_is_cut_off() {
+    let lines: Vec<&str> = ASCEND.lines().collect();
+    let (rest, flows) = lines.split_at(lines.len() - 4);
+    let part = array(&[rest, &flows[2..]].concat().join("\n"));
+    assert_eq!(failure(read("t.json", &part[..part.len() - 1])), ("read-cut-off", Some(part.len() - 1)));
 }
 
 #[test]

@@ -11,11 +11,11 @@ fn shape(run: &Run) -> Vec<(u32, usize)> {
     run.ranks.iter().map(|rank| (rank.id, rank.captures.len())).collect()
 }
 
-/// Writes traces of a job of two ranks, each given as its name, rank and pid.
+/// Writes traces of a job of two ranks, each given as its name, rank and pid, and each with a later step.
 fn runs(traces: &[(&str, u32, u32)]) -> Vec<(String, Vec<(u32, usize)>)> {
     let folder = Folder::new();
-    for (name, rank, pid) in traces {
-        folder.write(&format!("job/{name}"), rank_trace(*rank, 2, *pid));
+    for (step, (name, rank, pid)) in traces.iter().enumerate() {
+        folder.write(&format!("job/{name}"), rank_trace(*rank, 2, *pid, step));
     }
     find(&folder.path().join("job")).unwrap().iter().map(|run| (run.name.clone(), shape(run))).collect()
 }
@@ -58,6 +58,87 @@ fn jobs_roles_and_warm_ups_are_choices() {
 }
 
 #[test]
+fn a_rerun_with_the_same_name_and_pid_is_a_choice() {
+    let folder = Folder::new();
+    for (time, step) in [(1, 5), (2, 15), (8, 5), (9, 15)] {
+        for rank in [0, 1] {
+            folder
+                .write(&format!("gpu/worker{rank}.170000000{time}.pt.trace.json"), rank_trace(rank, 2, 7 + rank, step));
+        }
+        write_ascend(&folder, &format!("npu/worker_2025010100000000{time}_ascend_pt"), 0);
+        folder.write(&format!("copies/kernel_details_2025010100000{time}.csv"), KERNELS);
+    }
+    let shapes = |name| find(&folder.path().join(name)).unwrap().iter().map(shape).collect::<Vec<_>>();
+    assert_eq!(shapes("gpu"), [[(0, 2), (1, 2)]; 2]);
+    assert_eq!(shapes("npu"), [[(0, 1)]; 4]);
+    assert_eq!(shapes("copies"), [[(0, 1)]; 4]);
+}
+
+#[test]
+fn recordings_of_one_process_without_steps_or_with_other_options_are_choices() {
+    let (first, second) = (rank_trace(0, 1, 7, 5), rank_trace(0, 1, 7, 15));
+    let with_stack = |trace: &str, is_on: u8| trace.replacen('{', &format!(r#"{{"with_stack": {is_on}, "#), 1);
+    for traces in [
+        [&first, &second].map(|trace| trace.replace("ProfilerStep#", "request ")),
+        [with_stack(&first, 0), with_stack(&second, 1)],
+    ] {
+        let folder = Folder::new();
+        folder.write("host_7.1700000001.pt.trace.json", &traces[0]);
+        folder.write("host_7.1700000002.pt.trace.json", &traces[1]);
+        assert_eq!(find(folder.path()).unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn the_process_is_found_behind_many_metadata_events() {
+    let folder = Folder::new();
+    let labels =
+        format!("[{}", r#"{"ph": "M", "name": "process_name", "pid": 0, "args": {"name": "python"}}, "#.repeat(400));
+    folder.write("trace_10.json", rank_trace(0, 1, 7, 10).replace('[', &labels));
+    folder.write("trace_20.json", rank_trace(0, 1, 8, 20).replace('[', &labels));
+    assert_eq!(find(folder.path()).unwrap().len(), 2);
+}
+
+#[test]
+fn a_rank_that_ends_among_its_first_bytes_stays_in_the_run() {
+    let (whole, zipped) = (rank_trace(1, 2, 2, 5), gzip(rank_trace(2, 2, 3, 5)));
+    let folder = Folder::new();
+    folder.write("rank0.json", rank_trace(0, 2, 1, 5));
+    folder.write("rank1.json", &whole[..40]);
+    folder.write("rank2.json.gz", &zipped[..zipped.len() - 4]);
+    let run = only_run(folder.path()).unwrap();
+    assert_eq!(failure(load(&run.ranks[1].captures[0])), ("read-cut-off", Some(40)));
+    assert_eq!(failure(load(&run.ranks[2].captures[0])).0, "read-gzip-damaged");
+}
+
+#[test]
+fn all_that_msprof_writes_into_its_folder_is_one_capture() {
+    let folder = Folder::new();
+    let part = r#"[{"ph": "X", "name": "allreduce", "pid": 0, "tid": 1, "ts": 5.5, "dur": 1}]"#;
+    folder.write("new/PROF_1/mindstudio_profiler_output/op_summary_20250101000000.csv", KERNELS);
+    folder.write("new/PROF_1/analyze/communication.json", "{}");
+    folder.write("old/PROF_1/device_0/timeline/msprof_0_1.json", array(ASCEND));
+    folder.write("old/PROF_1/device_0/timeline/hccl_0_1.json", part);
+    for layout in ["new", "old"] {
+        assert_eq!(shape(&only_run(&folder.path().join(layout)).unwrap()), [(0, 1)]);
+    }
+}
+
+#[test]
+fn an_older_export_and_one_that_lacks_a_slice_are_left_out_by_name() {
+    let folder = Folder::new();
+    for name in ["op_summary_20250101000000.csv", "op_summary_20250102000000.csv"] {
+        folder.write(name, KERNELS);
+    }
+    for slice in [0, 2] {
+        folder.write(&format!("msprof_slice_{slice}_20250102000000.json"), array(ASCEND));
+    }
+    assert_eq!(notices(&only_run(folder.path()).unwrap().notices), [("read-displaced", 1), ("read-slice-missing", 1)]);
+    let capture = open(folder.path()).unwrap();
+    assert_eq!((capture.has_timeline, capture.tasks.len()), (false, 2));
+}
+
+#[test]
 fn the_rank_comes_from_either_end_of_a_trace_or_from_its_name() {
     let folder = Folder::new();
     let last =
@@ -78,6 +159,10 @@ fn every_level_of_an_ascend_folder_opens_with_its_rank() {
     write_ascend(&folder, "h_11_20250101000000000_ascend_pt", 0);
     write_ascend(&folder, "h_12_20250101000000001_ascend_pt", 1);
     write_ascend(&folder, "h_12_20250101000100000_ascend_pt", 1);
+    folder.write(
+        "h_12_20250101000100000_ascend_pt/ASCEND_PROFILER_OUTPUT/step_trace_time.csv",
+        STEPS.replace("\n2,", "\n7,"),
+    );
     let rank = folder.path().join("h_12_20250101000000001_ascend_pt");
     folder.write("h_12_20250101000000001_ascend_pt/PROF_1_2_X/mindstudio_profiler_output/op_summary_1.csv", KERNELS);
     folder.write("h_et.json", r#"{"schema": "1.0.1", "nodes": [{"id": 1}]}"#);
@@ -129,9 +214,9 @@ fn a_cluster_table_adds_the_ranks_that_have_no_folder() {
 #[test]
 fn a_damaged_rank_does_not_keep_the_others_from_loading() {
     let folder = Folder::new();
-    folder.write("worker0.pt.trace.json", rank_trace(0, 2, 1));
-    folder.write("worker1.pt.trace.json", &rank_trace(1, 2, 2)[..100]);
-    folder.write("worker2.pt.trace.json", &rank_trace(2, 2, 3)[..9]);
+    folder.write("worker0.pt.trace.json", rank_trace(0, 2, 1, 5));
+    folder.write("worker1.pt.trace.json", &rank_trace(1, 2, 2, 5)[..100]);
+    folder.write("worker2.pt.trace.json", &rank_trace(2, 2, 3, 5)[..9]);
     let run = only_run(folder.path()).unwrap();
     assert_eq!(load(&run.ranks[0].captures[0]).unwrap().operators.len(), 1);
     assert_eq!(failure(load(&run.ranks[1].captures[0])), ("read-cut-off", Some(100)));
@@ -172,6 +257,15 @@ fn what_is_no_trace_is_told_so() {
     }
     assert_eq!(failure(find(folder.path())).0, "read-nothing-found");
     assert_eq!(failure(find(&folder.path().join("absent"))).0, "verbatim");
+    for phase in ["X", "B"] {
+        let event = format!(r#"{{"ph": "{phase}", "name": "fusion.1", "pid": 3, "tid": 1, "ts": 1, "dur": 2}}"#);
+        assert_eq!(
+            failure(read("jax.trace.json", format!(r#"{{"traceEvents": [{event}]}}"#))).0,
+            "read-other-profiler"
+        );
+    }
+    #[cfg(unix)]
+    assert_eq!(failure(find("/dev/null".as_ref())).0, "read-not-a-file");
 }
 
 #[cfg(unix)]

@@ -94,6 +94,8 @@ fn other_libraries_kernels_count_as_communication() {
         ("void vllm::cross_device_reduce_1stage<half, 8>(vllm::RankData*)", TaskKind::Comm),
         ("void (anonymous namespace)::one_shot_all_reduce_kernel<float>(float**)", TaskKind::Comm),
         ("void deep_ep::layout::get_dispatch_layout<256>(long const*)", TaskKind::Compute),
+        ("_ZN7deep_ep7elastic13dispatch_implILb1EEEvPv", TaskKind::Comm),
+        ("void (anonymous namespace)::all_reduce_one_shot_push_kernel<__half, 8u, true>(int)", TaskKind::Comm),
         ("void scale(float*, ncclDataType_t)", TaskKind::Compute),
         ("flash_fwd_splitkv_combine_kernel", TaskKind::Compute),
     ] {

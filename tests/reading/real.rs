@@ -85,6 +85,22 @@ fn a_database_has_the_same_calls_kernels_and_allocations_as_text() {
 
 #[test]
 #[ignore = "needs TWINTRACE_TRACES"]
+fn a_database_has_the_same_planes_and_collective_sizes_as_text() {
+    for name in ["ascend/alexnet-level1", "ascend/alexnet-level1-db"] {
+        let Capture { tasks, overlays, streams, .. } = open(&path(name)).unwrap();
+        let lanes = tally(overlays.stream.iter().map(|&stream| streams[stream].label.as_str()));
+        let planes: Vec<_> = lanes.into_iter().filter(|(label, _)| label.starts_with("Plane")).collect();
+        assert_eq!((planes.len(), planes[0], planes[7]), (8, ("Plane 0", 16), ("Plane 7", 40)), "{name}");
+        let collectives = tasks.ids().filter(|&id| tasks.kind[id] == TaskKind::Comm);
+        let sizes: Vec<_> =
+            collectives.map(|id| (streams[tasks.stream[id]].label.as_str(), tasks.detail[id].bytes)).collect();
+        let floats = [4_097_000, 16_781_312, 37_752_832, 2_469_696];
+        assert_eq!(sizes, floats.map(|count| ("Group 0 Communication", Some(4 * count))), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs TWINTRACE_TRACES"]
 fn memory_from_before_a_capture_can_only_shrink() {
     for (name, peak) in [
         ("ascend/alexnet-level1", None),

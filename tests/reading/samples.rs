@@ -29,11 +29,14 @@ pub fn kineto(events: &str) -> String {
     format!("{{{before}, \"traceEvents\": [\n{}\n], {after}}}", events.replace('\n', ",\n  "))
 }
 
-/// One operator in a process of a job.
-pub fn rank_trace(rank: u32, world_size: u32, pid: u32) -> String {
-    let event = format!(r#"{{"ph": "X", "cat": "cpu_op", "name": "op", "pid": {pid}, "tid": 1, "ts": 1, "dur": 1}}"#);
+/// One step with one operator in a process of a job.
+pub fn rank_trace(rank: u32, world_size: u32, pid: u32, step: usize) -> String {
+    let event = |name: &str| {
+        format!(r#"{{"ph": "X", "cat": "cpu_op", "name": "{name}", "pid": {pid}, "tid": 1, "ts": 1, "dur": 1}}"#)
+    };
+    let events = [event("op"), event(&format!("ProfilerStep#{step}"))].join(", ");
     let info = format!(r#"{{"rank": {rank}, "world_size": {world_size}}}"#);
-    format!(r#"{{"schemaVersion": 1, "distributedInfo": {info}, "traceEvents": [{event}]}}"#)
+    format!(r#"{{"schemaVersion": 1, "distributedInfo": {info}, "traceEvents": [{events}]}}"#)
 }
 
 /// The device is number 3, which the low bits of its pids give.

@@ -31,8 +31,32 @@ fn a_cell_that_could_be_misread_is_named() {
         let error = read("k.csv", KERNELS.replace("10.5", cell)).unwrap_err();
         assert_eq!((cause(&error).key, cause(&error).value("line").unwrap().number()), (key, Some(2.0)));
     }
-    assert_eq!(failure(read("kernel_details.csv", KERNELS.replace("Duration", "Time"))).0, "read-columns-missing");
+    for name in ["kernel_details.csv", "renamed.csv"] {
+        let error = read(name, KERNELS.replace("Duration", "Time")).unwrap_err();
+        assert_eq!(cause(&error).value("column"), Some(&twintrace::model::Value::text("Duration(us)")));
+    }
+    assert_eq!(failure(read("kernel_details.csv", "a,b\n1,2\n")).0, "read-columns-missing");
     assert_eq!(failure(read("k.csv", &KERNELS[..157])), ("read-cut-off", Some(157)));
+}
+
+#[test]
+fn a_mark_is_read_as_the_rest_of_the_table_uses_it_or_refused() {
+    for (delimiter, other, cell, nanos) in [
+        (';', "0,5", "1,234", Some(1_234)),
+        ('\t', "0,5", "1,234", Some(1_234)),
+        (';', "7", "1,234", Some(1_234)),
+        (';', "0,5", "1.234.567", Some(1_234_567_000)),
+        (';', "0,5", "1.234\t", Some(1_234)),
+        (';', "0.5", "1.234", Some(1_234)),
+        (';', "0,5", "1.234", None),
+        (';', "0.5", "1,234", None),
+        (';', "0.5", "8.873.756", None),
+    ] {
+        let table = format!("Computing|Communication(Not Overlapped)|Free\n{cell}|0|{other}\n");
+        let compute =
+            read("s.csv", table.replace('|', &delimiter.to_string())).map(|capture| capture.step_table[0].compute);
+        assert_eq!(compute.map_err(|error| cause(&error).key), nanos.ok_or("read-not-a-number"), "{table}");
+    }
 }
 
 fn rounded(table: &str, round: impl Fn(&str) -> String) -> String {
@@ -44,10 +68,13 @@ fn rounded(table: &str, round: impl Fn(&str) -> String) -> String {
 fn rounded_times_never_become_a_timeline() {
     let to_fifteen_digits = |time: &str| format!("{}0", &time[..15]);
     for table in [KERNELS, BLOCKS, RECORDS] {
-        for saved in [rounded(table, |_| "1.73641E+15".into()), rounded(table, to_fifteen_digits)] {
+        let long_exponent = rounded(table, |time| format!("1.{}E+015", &time[1..15]));
+        for saved in [rounded(table, |_| "1.73641E+15".into()), rounded(table, to_fifteen_digits), long_exponent] {
             assert_eq!(failure(read("saved.csv", saved)).0, "read-times-rounded");
         }
     }
+    let with_decimals = rounded(&KERNELS.replace("10.5", "10.521"), |time| format!("{}.000", to_fifteen_digits(time)));
+    assert_eq!(failure(read("saved.csv", with_decimals)).0, "read-times-rounded");
 }
 
 #[test]

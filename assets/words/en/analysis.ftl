@@ -10,7 +10,7 @@ newer-name-map = These matches are in format { $version }, which needs a later r
 
 ## Whether the captures are comparable
 
-kernels-lost = The { $side } launched kernels, but its profiler recorded none, so its step time is only the host's. Check that CUPTI or ROCTracer loads, and capture again.
+kernels-lost = The { $side } launched kernels, but its profiler recorded none or few of them, so its step time is only the host's. Check that CUPTI or ROCTracer loads, and capture again.
 chips-differ = The chips differ: { $base } in the baseline, { $cand } in the candidate.
 chips-and-size-differ = The hardware differs: { $base-size } × { $base } in the baseline, { $cand-size } × { $cand } in the candidate.
 world-size-differs = The world size differs: { $base } in the baseline, { $cand } in the candidate.

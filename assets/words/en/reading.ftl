@@ -10,14 +10,18 @@ read-archive-in-archive = The archive holds another archive, { $archive }. Unpac
 read-workbook = This is a workbook. Save the sheet as CSV, or use the file as the profiler wrote it.
 read-opened-capture = { $name } has no timed events, so the capture that it belongs to was opened.
 read-left-out = Left out { $cause }
-read-displaced = Left out { $path }: its folder has a file of the same kind under the profiler's own name. Open it alone to read it.
+read-displaced = Left out { $path }: its folder has a newer file of the same kind, or one under the profiler's own name. Open it alone to read it.
+read-slice-missing = Slice { $slice } of this export is missing. Copy all of its slices.
 read-totals-only = This file has no timeline to compare. Open its folder, or the kernel_details.csv or trace_view.json beside it.
+read-not-a-file = This is a pipe or a device, which can be read only once. Save it to a file and open that.
 read-file-empty = The file is empty.
 read-archive-failed = The archive could not be unpacked ({ $cause }). Copy it again, or unpack it and open the folder.
 
 ## Damaged files
 
 read-not-a-trace = This is not a trace: it has neither a list of events nor "traceEvents".
+read-other-profiler = This trace was not written by PyTorch's profiler or by Ascend's, so its events cannot be told apart.
+read-merged = This trace merges several processes, whose steps and kernels cannot be told apart. Open the folder of the traces that it was merged from.
 read-empty = The capture is empty: it has no operators, kernels or allocations. Check that the profiler's schedule reaches its active steps.
 read-cut-off = The file is cut off at byte { $byte }. Copy or export it again.
 read-damaged = The text at byte { $byte } is not valid JSON and could not be repaired. Copy or export the file again.
@@ -26,6 +30,7 @@ read-database-damaged = The database cannot be read ({ $cause }). Copy or export
 
 ## Tables
 
+read-column-missing = The table lacks the column { $column }. Use the file as the profiler wrote it.
 read-columns-missing = No header row has all of these columns: { $columns }. Use the file as the profiler wrote it.
 read-not-a-number = Line { $line }: "{ $value }" in the column { $column } is not a plain number. Write it with a decimal point and no digit grouping, or use the file as the profiler wrote it.
 read-cell-missing = Line { $line } has no value in the column { $column }. Remove the line, or use the file as the profiler wrote it.
@@ -64,6 +69,10 @@ read-lost-events = { $count ->
 read-kernels-not-in-timeline = { $count ->
         [one] One row of the kernel table is not in the timeline and is left out. Check that both files are from one capture.
        *[other] { $count } rows of the kernel table are not in the timeline and are left out. Check that both files are from one capture.
+    }
+read-lost-launches = { $count ->
+        [one] One launch has no kernel in the trace, so device time is understated.
+       *[other] { $count } launches have no kernel in the trace, so the device time of their steps is understated. Profile fewer steps if the tracer's buffers filled up.
     }
 read-timed-ranges = This trace predates Kineto and times operators on the GPU, not kernels. Only the innermost operators count as device work.
 read-memory-elsewhere = The memory tables cover another time than the rest of the capture and are left out. Check that all files are from one capture.

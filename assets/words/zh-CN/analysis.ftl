@@ -10,7 +10,7 @@ newer-name-map = 此匹配文件的格式版本为 { $version }，需要更新�
 
 ## Whether the captures are comparable
 
-kernels-lost = { $side }下发了内核，但分析器一个也没有记录，因此其单步耗时只含主机时间。请确认 CUPTI 或 ROCTracer 已加载，然后重新采集。
+kernels-lost = { $side }下发了内核，但分析器没有记录或只记录了少数，因此其单步耗时只含主机时间。请确认 CUPTI 或 ROCTracer 已加载，然后重新采集。
 chips-differ = 芯片不同：基线为 { $base }，候选为 { $cand }。
 chips-and-size-differ = 硬件不同：基线为 { $base-size } × { $base }，候选为 { $cand-size } × { $cand }。
 world-size-differs = 总卡数不同：基线为 { $base }，候选为 { $cand }。

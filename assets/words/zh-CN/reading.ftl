@@ -7,14 +7,18 @@ read-archive-in-archive = 该压缩包内还有一个压缩包 { $archive }。�
 read-workbook = 这是一个工作簿。请将工作表另存为 CSV，或使用 profiler 导出的原始文件。
 read-opened-capture = { $name } 不含带时间的事件，已改为打开它所属的采集。
 read-left-out = 已略过 { $cause }
-read-displaced = 已略过 { $path }：同一目录中已有使用 profiler 原始文件名的同类文件。如需读取，请单独打开它。
+read-displaced = 已略过 { $path }：同一目录中已有更新的或使用 profiler 原始文件名的同类文件。如需读取，请单独打开它。
+read-slice-missing = 该导出缺少第 { $slice } 个分片。请拷贝全部分片。
 read-totals-only = 该文件没有可供比较的时间线。请打开它所在的目录，或同目录下的 kernel_details.csv 或 trace_view.json。
+read-not-a-file = 这是管道或设备，只能读取一次。请先保存为文件再打开。
 read-file-empty = 文件为空。
 read-archive-failed = 无法解压该压缩包（{ $cause }）。请重新拷贝，或自行解压后打开目录。
 
 ## 损坏的文件
 
 read-not-a-trace = 这不是 trace 文件：其中既没有事件列表，也没有 "traceEvents"。
+read-other-profiler = 该 trace 不是由 PyTorch 或昇腾的 profiler 生成的，无法识别其中的事件。
+read-merged = 该 trace 由多个进程合并而成，无法区分各自的 step 和 kernel。请打开合并前各 trace 所在的目录。
 read-empty = 采集为空：没有算子、kernel 或内存分配。请确认 profiler 的 schedule 运行到了 active 阶段。
 read-cut-off = 文件在第 { $byte } 字节处被截断。请重新拷贝或导出。
 read-damaged = 第 { $byte } 字节处的文本不是有效的 JSON，且无法修复。请重新拷贝或导出该文件。
@@ -23,6 +27,7 @@ read-database-damaged = 无法读取数据库（{ $cause }）。请重新拷贝�
 
 ## 表格
 
+read-column-missing = 表格缺少 { $column } 列。请使用 profiler 导出的原始文件。
 read-columns-missing = 找不到包含以下所有列的表头：{ $columns }。请使用 profiler 导出的原始文件。
 read-not-a-number = 第 { $line } 行：{ $column } 列中的“{ $value }”不是普通数字。请使用小数点且不加千位分隔符，或使用 profiler 导出的原始文件。
 read-cell-missing = 第 { $line } 行的 { $column } 列没有值。请删除该行，或使用 profiler 导出的原始文件。
@@ -47,5 +52,6 @@ read-unfinished = 采集停止时有 { $count } 个算子或 step 尚未结束�
 read-lost-tasks = 有 { $count } 个 device 任务没有有效时间，未计入。
 read-lost-events = 有 { $count } 个事件没有有效时间，未计入。
 read-kernels-not-in-timeline = kernel 表中有 { $count } 行不在时间线中，未计入。请确认两个文件来自同一次采集。
+read-lost-launches = 有 { $count } 次下发在 trace 中没有对应的 kernel，所在 step 的 device 耗时偏低。若是采集缓冲区已满，请减少采集的 step 数。
 read-timed-ranges = 该 trace 早于 Kineto，记录的是算子而非 kernel 在 GPU 上的耗时。只有最内层的算子计为 device 工作。
 read-memory-elsewhere = 内存表的时间范围与采集的其余部分不符，未计入。请确认所有文件来自同一次采集。

@@ -86,6 +86,7 @@ impl KernelTable {
                 self.untimed += 1;
                 continue;
             };
+            clock.note_duration(duration);
             let name = text(name).ok_or_else(|| row.missing(name))?;
             let detail = details.share(TaskDetail {
                 op_type: text(op_type),
@@ -96,7 +97,9 @@ impl KernelTable {
                 block: text(blocks).filter(|blocks| *blocks != "0"),
                 ..TaskDetail::default()
             });
-            let communicates = matches!(detail.core.as_deref(), Some("HCCL" | "COMMUNICATION"));
+            let communicates = detail
+                .core
+                .is_some_and(|core| ["HCCL", "COMMUNICATION"].iter().any(|name| core.eq_ignore_ascii_case(name)));
             let kind =
                 rules::ascend_task_kind(&name, true).map(|kind| if communicates { TaskKind::Comm } else { kind });
             let device = row.integer(device)?.unwrap_or(0) as Device;
@@ -186,6 +189,10 @@ impl KernelTable {
                 bytes => details.share(TaskDetail { bytes, ..TaskDetail::clone(&kernel.detail) }),
             };
             (tasks.table_step[id], tasks.metrics[id]) = (kernel.step, kernel.metrics);
+            // A collective that runs on the vector cores looks like any kernel in the timeline.
+            if kernel.kind == Some(TaskKind::Comm) {
+                tasks.kind[id] = TaskKind::Comm;
+            }
         }
         unmatched
     }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
+use encoding_rs::GB18030;
 use rayon::prelude::*;
 use tempfile::TempDir;
 use zip::ZipArchive;
@@ -54,7 +55,9 @@ fn unzip(path: &Path, mut plan: Plan, progress: &Progress) -> Result<()> {
     let mut targets = BTreeMap::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(failed)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        // Chinese Windows writes names in its own code page. Read as UTF-8, two folders' names could become one.
+        let name = str::from_utf8(entry.name_raw()).map_or_else(|_| GB18030.decode(entry.name_raw()).0, Into::into);
+        let name = name.replace('\\', "/");
         targets.extend(plan.target(Path::new(&name), entry.is_file(), entry.size())?.map(|target| (target, index)));
     }
     targets.into_par_iter().try_for_each_init(open, |archive, (target, index)| {

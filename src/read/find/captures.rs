@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::names::{self, parent};
 use super::recognise::Recognised;
 use super::walk::{framework_folder, left_out};
-use crate::model::{Message, Profiler, RankId};
+use crate::model::{Message, Profiler, RankId, Value};
 use crate::read::FileKind::{self, *};
 use crate::read::settings::{self, Members};
 use crate::read::{Files, Source, ascend};
@@ -73,17 +73,21 @@ fn absorb_cann_exports(folders: &mut BTreeMap<PathBuf, Vec<Recognised>>) {
 /// One folder is one capture, unless it holds several files of a kind that are not exports or slices of one.
 fn split(folder: &Path, mut files: Vec<Recognised>, notices: &mut Vec<Message>) -> Vec<(PathBuf, Files)> {
     files.sort_by_cached_key(|file| (file.kind, names::recording_order(&file.path)));
-    let kinds: Vec<Vec<&Recognised>> = files.chunk_by(|a, b| a.kind == b.kind).map(current).collect();
+    let mut kinds: Vec<Vec<&Recognised>> = files.chunk_by(|a, b| a.kind == b.kind).map(current).collect();
+    let is_displaced = |file: &&Recognised| {
+        let is_kept = kinds.iter().flatten().any(|kept| kept.path == file.path);
+        !is_kept && (!file.has_own_name || matches!(file.kind, Timeline | Database | KernelTable))
+    };
+    notices.extend(
+        files.iter().filter(is_displaced).map(|file| Message::new("read-displaced").with("path", file.path.as_path())),
+    );
+    kinds.retain(|files| missing_slice(files).map(|cause| notices.push(left_out(cause))).is_none());
     let listed = |files: &[&Recognised]| Files(files.iter().map(|file| (file.kind, file.path.clone())).collect());
     let is_one = |files: &Vec<&Recognised>| {
         files.len() == 1 || files[0].kind == Hardware || files.iter().all(|file| names::is_slice(&file.path))
     };
     let all = kinds.concat();
-    let is_displaced =
-        |file: &&Recognised| !file.has_own_name && all.iter().any(|kept| kept.kind == file.kind && kept.has_own_name);
-    notices.extend(
-        files.iter().filter(is_displaced).map(|file| Message::new("read-displaced").with("path", file.path.as_path())),
-    );
+
     let data: Vec<&Recognised> = all.iter().copied().filter(|file| !is_metadata(file.kind)).collect();
     if data.is_empty() {
         return Vec::new();
@@ -106,6 +110,13 @@ fn current(files: &[Recognised]) -> Vec<&Recognised> {
         }
     }
     exports.into_values().collect()
+}
+
+/// Some of the slices would pass for a shorter or faster run. One alone is what the user chose to look at.
+fn missing_slice(files: &[&Recognised]) -> Option<Message> {
+    let numbers: BTreeSet<usize> = files.iter().filter_map(|file| names::slice(&file.path)).collect();
+    let missing = (1..*numbers.last()?).find(|number| !numbers.contains(number)).filter(|_| numbers.len() > 1)?;
+    Some(Message::new("read-slice-missing").with("slice", Value::Id(missing as i64)).in_file(&files[0].path))
 }
 
 fn metadata(files: &Files, notices: &mut Vec<Message>) -> Members {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::captures::Found;
+use super::cycles;
 use super::names::{self, parent};
 use super::walk::left_out;
 use crate::model::{Message, Profiler, RankId, setting};
@@ -90,9 +91,31 @@ fn jobs_by_name(mut captures: Vec<Found>) -> Vec<Job> {
     let jobs = places.into_iter().flat_map(|((folder, traits), ranks)| {
         let job =
             move |ranks| Job { folder: folder.clone(), traits: traits.clone(), ranks, cluster_files: Files::default() };
-        deal(ranks).into_iter().map(job)
+        deal(split_recordings(ranks)).into_iter().map(job)
     });
     jobs.collect()
+}
+
+/// Parts a process's captures where one is not the next cycle. Ranks record together, so one rank is read for all
+/// that have as many captures.
+fn split_recordings(mut ranks: BTreeMap<RankId, Vec<Process>>) -> BTreeMap<RankId, Vec<Process>> {
+    let mut links: BTreeMap<(usize, usize), Vec<bool>> = BTreeMap::new();
+    for processes in ranks.values_mut() {
+        for (nth, mut process) in std::mem::take(processes).into_iter().enumerate() {
+            let later = process.cycles.len() - 1;
+            let links = links.entry((nth, later)).or_insert_with(|| cycles::continue_each_other(&process.cycles));
+            let rest = process.cycles.split_off(1);
+            for (capture, &goes_on) in rest.into_iter().zip(&*links) {
+                if !goes_on {
+                    let cycles = std::mem::take(&mut process.cycles);
+                    processes.push(Process { name: process.name.clone(), pid: process.pid, cycles });
+                }
+                process.cycles.push(capture);
+            }
+            processes.push(process);
+        }
+    }
+    ranks
 }
 
 fn is_same_trace(one: &Path, other: &Path) -> bool {

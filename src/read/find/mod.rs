@@ -2,6 +2,7 @@
 
 mod archive;
 mod captures;
+mod cycles;
 mod jobs;
 mod names;
 mod recognise;
@@ -22,7 +23,9 @@ pub fn find_runs(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
 }
 
 fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
-    path.metadata()?;
+    if !path.metadata().map(|entry| entry.is_file() || entry.is_dir())? {
+        return Err(Message::new("read-not-a-file"));
+    }
     // `.` and `..` say nothing of where they are.
     let opened = if path.file_name().is_some() { std::path::absolute(path)? } else { path.canonicalize()? };
     let unpacked = archive::unpack(&opened, progress)?.map(Arc::new);
@@ -60,7 +63,7 @@ fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
 
 fn needs_parsing(folder: &Path, count: usize) -> Message {
     let (name, path) = (file_name(folder), folder.display());
-    let command = if name.starts_with("PROF_") {
+    let command = if names::is_cann_folder(folder) {
         format!("msprof --export=on --output=\"{path}\"")
     } else {
         let package = if name.ends_with("_ascend_ms") { "mindspore" } else { "torch_npu" };

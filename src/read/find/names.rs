@@ -22,7 +22,7 @@ static RANK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u:rank|worker|profiler|profiler_info)[-_]?([0-9]{1,6})(?:[^0-9]|$)"));
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9]{10,})(\.[0-9]+)?"));
 static CYCLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(step|iter|iteration|cycle|trace)[-_]?[0-9]+"));
-static SLICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"_slice_[0-9]+"));
+static SLICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"_slice_([0-9]{1,9})"));
 static HOST_AND_PID: LazyLock<Regex> = LazyLock::new(|| pattern(r"^.+_[0-9]+[._][0-9]{10,}"));
 
 pub fn file_name(path: &Path) -> Cow<'_, str> {
@@ -72,18 +72,32 @@ pub fn is_host_and_pid(path: &Path) -> bool {
     HOST_AND_PID.is_match(&file_name(path))
 }
 
+/// The number of a part of a large export.
+pub fn slice(path: &Path) -> Option<usize> {
+    SLICE.captures(&file_name(path))?[1].parse().ok()
+}
+
 pub fn is_slice(path: &Path) -> bool {
-    SLICE.is_match(&file_name(path))
+    slice(path).is_some()
 }
 
 /// What the exports of one file have in common. Each slice is a file of its own.
 pub fn export(path: &Path) -> String {
-    TIME.replace_all(&stem(path), "").into_owned()
+    let stem = stem(path);
+    // The frameworks put no time in their names, so one that is there tells two runs apart.
+    let is_frameworks =
+        ["trace_view", "kernel_details", "step_trace_time", "ascend_"].iter().any(|name| stem.starts_with(name));
+    if is_frameworks { stem } else { TIME.replace_all(&stem, "").into_owned() }
+}
+
+pub fn is_cann_folder(folder: &Path) -> bool {
+    file_name(folder).starts_with("PROF_")
 }
 
 /// The folder of the capture that an Ascend file in `folder` belongs to.
 pub fn capture_folder(folder: &Path) -> &Path {
     let name = file_name(folder);
     let is_old_output = matches!(&*name, "timeline" | "summary") && device(parent(folder)).is_some();
-    if is_old_output || OUTPUT_FOLDERS.contains(&&*name) { parent(folder) } else { folder }
+    let is_analysis = name == "analyze" && is_cann_folder(parent(folder));
+    if is_old_output || is_analysis || OUTPUT_FOLDERS.contains(&&*name) { parent(folder) } else { folder }
 }

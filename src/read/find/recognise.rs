@@ -15,6 +15,9 @@ use crate::read::{ascend, limits, sqlite, trace};
 /// How much of a trace's end is searched for the members that follow its events.
 const TAIL_BYTES: usize = 1 << 20;
 
+/// How much of a trace's start is searched for an operator, which tells the process.
+const PROCESS_BYTES: usize = 256 << 10;
+
 /// The profilers' own names, without rank, slice or time. `None` is a file that we have no use for.
 const NAMES: &[(&str, &str, Option<FileKind>)] = &[
     ("trace_view", "json", Some(Timeline)),
@@ -95,7 +98,8 @@ pub fn has_profilers_name(path: &Path) -> bool {
 /// Whether the name leaves it open that the file is one that we read.
 pub fn may_be_of_use(path: &Path) -> bool {
     let name = file_name(path).to_ascii_lowercase();
-    let is_data = name.ends_with(".gz") || matches!(extension(&name), "json" | "csv" | "tsv" | "db" | "sqlite");
+    let is_data = name.ends_with(".gz")
+        || matches!(extension(&name), "json" | "csv" | "tsv" | "db" | "db-wal" | "db-journal" | "sqlite");
     is_data && kind_by_name(path) != Some(None)
 }
 
@@ -131,7 +135,7 @@ pub fn recognise(path: &Path, picked: bool) -> Result<Option<Recognised>> {
     // A file that has a profiler's name stays in its run whatever it holds, so that loading it tells what is wrong.
     let by_name = named.flatten().map(|kind| file(kind, Profiler::Ascend));
     let by_name = by_name.or_else(|| is_trace.then(|| file(Timeline, Profiler::Kineto)));
-    match by_content(path, file) {
+    match by_content(path, picked && named.is_none(), file) {
         Ok(None) if named == Some(None) => Err(Message::new("read-totals-only")),
         Ok(None) if picked && by_name.is_none() => Err(Message::new("read-nothing-found")),
         Ok(found) => Ok(found.or(by_name)),
@@ -139,39 +143,55 @@ pub fn recognise(path: &Path, picked: bool) -> Result<Option<Recognised>> {
     }
 }
 
-fn by_content(path: &Path, file: impl Fn(FileKind, Profiler) -> Recognised) -> Result<Option<Recognised>> {
+/// With `explains`, a table that lacks one column is told which.
+fn by_content(
+    path: &Path,
+    explains: bool,
+    file: impl Fn(FileKind, Profiler) -> Recognised,
+) -> Result<Option<Recognised>> {
     let mut input = Input::open(path, &Progress::default())?;
     let mut head = Vec::new();
-    let mut has_ended = input.append(&mut head, HEAD_BYTES)?;
+    let mut has_ended = input.append(&mut head, HEAD_BYTES);
     if head.starts_with(sqlite::MAGIC) {
         let database = sqlite::Database::open(path, &Progress::default())?;
         let found = DATABASE_TABLES.iter().find(|(_, tables)| tables.iter().any(|table| database.has(table)));
         return Ok(found.map(|(kind, _)| file(*kind, Profiler::Ascend)));
     }
     if !matches!(head.trim_ascii_start().first(), Some(b'{' | b'[')) {
+        has_ended?;
         let mut tables = ascend::TABLES.into_iter().chain(HARDWARE_TABLES.map(|columns| (Hardware, columns)));
         let found = tables.find(|(_, columns)| Header::find(&head, columns).is_some());
-        return Ok(found.map(|(kind, _)| file(kind, Profiler::Ascend)));
+        let lack = || ascend::TABLES.into_iter().find_map(|(_, columns)| Header::lack(&head, columns));
+        return match found {
+            None if explains => lack().map_or(Ok(None), Err),
+            found => Ok(found.map(|(kind, _)| file(kind, Profiler::Ascend))),
+        };
     }
     let mut opening = trace::opening(&String::from_utf8_lossy(&head));
     if let Some(kind) = json_kind(&String::from_utf8_lossy(&head)).filter(|_| !opening.has_events) {
         return Ok(kind.map(|kind| file(kind, Profiler::Ascend)));
     }
-    while opening.needs_more && !has_ended && head.len() < limits::EVENT_BYTES / 4 {
+    let needs_more = |opening: &trace::Opening, length| match opening.has_events {
+        true => !opening.is_array && opening.pid.is_none() && length < PROCESS_BYTES,
+        false => opening.needs_more && length < limits::EVENT_BYTES / 4,
+    };
+    while has_ended == Ok(false) && needs_more(&opening, head.len()) {
         let more = 3 * head.len();
-        has_ended = input.append(&mut head, more)?;
+        has_ended = input.append(&mut head, more);
         opening = trace::opening(&String::from_utf8_lossy(&head));
     }
     let text = String::from_utf8_lossy(&head);
     let has = |parts: &[&str]| parts.iter().any(|part| text.contains(part));
-    if opening.needs_more && has_ended && has(&["\"schemaVersion\"", "\"deviceProperties\""]) {
-        return Err(input::cut_off(input.offset));
+    // A trace that ends early stays in its run, so that loading it tells where.
+    let ends_early =
+        opening.needs_more && has_ended != Ok(false) && has(&["\"schemaVersion\"", "\"deviceProperties\""]);
+    if !ends_early && (!opening.has_events || (opening.is_array && !has(&["\"ph\""]))) {
+        return has_ended.map(|_| None);
     }
-    if !opening.has_events || (opening.is_array && !has(&["\"ph\""])) {
-        return Ok(None);
-    }
+    let is_in_output = names::capture_folder(names::parent(path)) != names::parent(path);
     let is_ascend = !opening.members.contains_key("schemaVersion")
         && (has_profilers_name(path)
+            || is_in_output
             || has(&["\"Ascend Hardware\"", "\"Task Type\"", "\"HostToDevice\"", "async_task_queue", "AscendCL@"])
             || (opening.is_array && has(&["\"ts\": \"", "\"ts\":\""])));
     if is_ascend {

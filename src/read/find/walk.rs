@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::archive;
-use super::names::{self, file_name, parent};
+use super::names::{self, file_name, is_cann_folder, parent};
 use super::recognise::{Recognised, recognise};
 use crate::model::{Message, Progress, Result, Value};
 use crate::read::limits;
@@ -97,10 +97,6 @@ fn is_alias(link: &Path, root: &Path) -> bool {
         (Ok(target), Ok(folder)) => parent(&target) == folder,
         _ => true,
     }
-}
-
-fn is_cann_folder(folder: &Path) -> bool {
-    file_name(folder).starts_with("PROF_")
 }
 
 /// The capture's folder, if `folder` is one of those that raw data goes into.

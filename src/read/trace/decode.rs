@@ -42,6 +42,7 @@ pub struct Decoder<'a> {
     registry: &'a Registry,
     names: Cache<Name>,
     kernels: Cache<(Name, TaskKind)>,
+    launchers: Cache<bool>,
     lists: Cache<Option<Name>>,
     stacks: Cache<CallStack>,
     lanes: Cache<usize>,
@@ -56,6 +57,7 @@ impl<'a> Decoder<'a> {
             registry,
             names: Cache::new(),
             kernels: Cache::new(),
+            launchers: Cache::new(),
             lists: Cache::new(),
             stacks: Cache::new(),
             lanes: Cache::new(),
@@ -72,6 +74,10 @@ impl<'a> Decoder<'a> {
             ("C", _) => Self::counter,
             ("s" | "f", "async_npu" | "cpu_to_cuda" | "HostToDevice") => Self::flow,
             ("i" | "I", _) if event.name.bare() == "[memory]" => Self::memory,
+            ("i" | "I", _) if event.name.bare() == "Record Window End" => {
+                |_, _, at, rows| rows.recording_end = rows.recording_end.max(Some(at))
+            }
+            ("B", _) => |_, _, _, rows| rows.unknown += 1,
             ("M", _) => return self.label(event, rows),
             _ => return,
         };
@@ -88,10 +94,9 @@ impl<'a> Decoder<'a> {
             "cpu_op" | "Operator" | "operator" => self.operator(event, span, false, rows),
             "user_annotation" => self.operator(event, span, true, rows),
             "python_function" => _ = self.call(event, CallKind::Python, span, rows),
-            "cuda_runtime" | "cuda_driver" | "Runtime" | "runtime" | "xpu_runtime" | "privateuse1_runtime" => {
-                let thread = Some(self.call(event, CallKind::Runtime, span, rows));
-                let launch = Launch { thread, at: start, issued: span.end.max(start) };
-                rows.launches.extend(correlation(event).map(|id| (id, launch)));
+            "Runtime" | "runtime" => self.runtime_call(event, span, rows),
+            category if category.ends_with("_runtime") || category.ends_with("_driver") => {
+                self.runtime_call(event, span, rows);
             }
             category @ ("enqueue" | "dequeue") => {
                 let (thread, is_enqueue) = (self.call(event, CallKind::Queue, span, rows), category == "enqueue");
@@ -138,6 +143,15 @@ impl<'a> Decoder<'a> {
         let thread = self.thread(event);
         rows.calls.push(HostCall { name: self.name(event.name), kind, thread, span });
         thread
+    }
+
+    fn runtime_call(&mut self, event: &Event, span: Span, rows: &mut Rows) {
+        let thread = Some(self.call(event, CallKind::Runtime, span, rows));
+        let Some(id) = correlation(event) else { return };
+        rows.launches.push((id, Launch { thread, at: span.start, issued: span.end.max(span.start) }));
+        if self.launchers.get(event.name.0, || rules::launches_kernels(event.name.bare())) {
+            rows.kernel_launches.push((id, span.start));
+        }
     }
 
     fn task(&mut self, event: &Event, span: Span, is_copy: bool, rows: &mut Rows) {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Capture, Counter, Device, Name, Nanos};
+use crate::model::{Capture, Counter, Device, Name, Nanos, ThreadId};
 use crate::read::draft::{Id, Numbering, StreamKey, ThreadKey};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -120,6 +120,10 @@ impl Lanes {
 
     fn thread_name(&self, key: LaneKey) -> Option<Name> {
         self.labels.get(&(key.pid, LabelKind::Thread(key.tid))).copied()
+    }
+
+    pub fn process_of(&self, thread: ThreadId) -> Id {
+        self.keys[thread].pid
     }
 
     pub fn has_ascend_process(&self) -> bool {

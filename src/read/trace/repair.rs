@@ -23,7 +23,8 @@ static AFTER_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*:"));
 static AFTER_ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*(,\s*["\[{\w-]|\]\s*[,\]}])"#));
 static AFTER_MEMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*(,\s*"[^"{}]*"\s*:|\}\s*([,\]}]|$))"#));
 static BEFORE_EVENT_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*,\s*"(ph|cat|pid|tid|ts|dur|args)"\s*:"#));
-static NOT_A_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?i)([+-]?(inf(inity)?|nan(\(\w+\))?)|n/a|none)$"));
+static NOT_A_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?i)([+-]?(inf(inity)?|nan(\(\w+\))?)|n/a|none|true|false)$"));
 
 /// Mends the value that `text` starts with.
 pub fn repair(text: &str) -> Repair {

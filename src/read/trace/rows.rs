@@ -26,6 +26,9 @@ pub struct Rows {
     pub events: usize,
     pub repaired: usize,
     pub untimed: usize,
+    /// Events of a kind that neither PyTorch nor Ascend writes.
+    pub unknown: usize,
+    pub recording_end: Option<Nanos>,
     pub members: Members,
     pub labels: Vec<Label>,
     pub markers: Vec<StepMarker>,
@@ -40,6 +43,8 @@ pub struct Rows {
     /// The correlation id of each task, and the runtime calls that have one.
     pub correlations: Vec<Option<i64>>,
     pub launches: Vec<(i64, Launch)>,
+    /// The correlation id and start of the calls that launch a kernel.
+    pub kernel_launches: Vec<(i64, Nanos)>,
     pub slices: Vec<Slice>,
     /// For the slices that have any, by lane and start.
     pub slice_details: Vec<((u32, Nanos), Arc<TaskDetail>)>,
@@ -78,10 +83,13 @@ impl Collected {
         rest.events += rows.events;
         rest.repaired += rows.repaired;
         rest.untimed += rows.untimed;
+        rest.unknown += rows.unknown;
+        rest.recording_end = rest.recording_end.max(rows.recording_end);
         rest.members.extend(rows.members);
         rest.labels.extend(rows.labels);
         rest.correlations.extend(rows.correlations);
         rest.launches.extend(rows.launches);
+        rest.kernel_launches.extend(rows.kernel_launches);
         rest.slices.extend(rows.slices);
         rest.slice_details.extend(rows.slice_details);
         rest.framework_flows.append(rows.framework_flows);

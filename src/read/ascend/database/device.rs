@@ -56,7 +56,7 @@ pub fn read(
     let mut devices: FxHashMap<i64, Device> = FxHashMap::default();
     let mut copying = FxHashSet::default();
     let no_detail = Arc::default();
-    let has_collectives = database.has("COMMUNICATION_OP");
+    let (has_collectives, has_names) = (database.has("COMMUNICATION_OP"), database.has("COMPUTE_TASK_INFO"));
     let columns = ["startNs", "endNs", "deviceId", "connectionId", "globalTaskId", "taskType", "streamId"];
     database.rows("TASK", columns, |[start, end, device, connection, id, task_type, stream]| {
         let (kernel, task_type) = (id.integer().and_then(|id| kernels.get(&id)), strings.get(task_type));
@@ -74,6 +74,8 @@ pub fn read(
                 span,
             });
         }
+        // The task types cannot stand in for the table of kernels: they also cover collectives and the wrappers of mixed kernels.
+        draft.capture.kernels_lost |= !has_names && name.starts_with("KERNEL_");
         let kind =
             rules::ascend_task_kind(&name, kernel.is_some()).filter(|&kind| kind != TaskKind::Comm || !has_collectives);
         let mut launch = connection.integer().and_then(|connection| launches.get(&connection)).copied();
