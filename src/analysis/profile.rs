@@ -180,7 +180,7 @@ impl Profile {
     }
 }
 
-fn timed_steps(capture: &Capture, on_device: &[TaskId], measure: Measure) -> (Division, Busy) {
+pub(super) fn timed_steps(capture: &Capture, on_device: &[TaskId], measure: Measure) -> (Division, Busy) {
     let mut division = Division::new(capture, on_device);
     let busy = Busy::new(&capture.tasks, on_device);
     let from_device = measure == Measure::Device && !on_device.is_empty();

@@ -1,52 +1,97 @@
 //! The pages about a whole job.
 
+mod canvas;
+mod communication;
+mod hardware;
+mod ranks;
+mod runs;
+
 use std::sync::Arc;
 
-use eframe::egui::Ui;
+pub use communication::CommunicationPage;
+use eframe::egui::{Context, Ui};
+pub use hardware::HardwarePage;
+pub use ranks::RanksPage;
+pub use runs::RunsPage;
 
-use super::page::{Page, View};
-use crate::compare::table::Table;
+use super::kit::{self, Kit, Task, Tone};
+use super::page::View;
+use crate::analysis::job::Job;
+use crate::compare::Finding;
+use crate::compare::job::JobComparison;
+use crate::model::{Message, RankId, Side, Value};
 
-#[derive(Default)]
-pub struct RanksPage {}
+/// The facts about all ranks, or else a word on why they are not there.
+fn job_or_wait_ui(ui: &mut Ui, view: &View) -> Option<Arc<JobComparison>> {
+    match (view.job, view.job_progress) {
+        (Some(job), _) => return Some(job.clone()),
+        (None, Some(progress)) => {
+            kit::empty_state_ui(ui, &ui.words("job-reading"), "");
+            ui.vertical_centered(|ui| kit::progress_ui(ui, progress, 240.0));
+        }
+        (None, None) => kit::empty_state_ui(ui, &ui.words("job-stopped"), &ui.words("job-stopped-advice")),
+    }
+    None
+}
 
-impl Page for RanksPage {
-    fn ui(&mut self, _ui: &mut Ui, _view: &mut View) {}
+/// "Rank 3", or "Device 3" where devices stand for ranks.
+fn rank_name(ui: &Ui, job: &Job, rank: RankId) -> String {
+    ui.say(&Message::new(if job.by_device { "job-device" } else { "job-rank" }).with("rank", Value::Id(rank.into())))
+}
 
-    fn table(&self, _view: &View) -> Option<Arc<Table>> {
-        None
+/// A side's name and its rank in scope, after the side's dot.
+fn scope_ui(ui: &mut Ui, job: &JobComparison, side: Side) {
+    let rank = rank_name(ui, &job.jobs[side], job.jobs[side].current);
+    kit::swatch_ui(ui, ui.palette().side[side], &format!("{} · {rank}", ui.words(kit::side_key(side))));
+}
+
+/// The findings of these causes, each with what to do next.
+fn findings_ui(ui: &mut Ui, job: &JobComparison, causes: &[&str]) {
+    let findings: Vec<&Finding> = job.findings.iter().filter(|finding| causes.contains(&finding.cause)).collect();
+    if !findings.is_empty() {
+        kit::banner_ui(ui, Tone::Warning, |ui| {
+            for finding in findings {
+                kit::note_ui(ui, Tone::Warning, &format!("{} {}", ui.say(&finding.sentence), ui.say(&finding.next_step)));
+            }
+        });
     }
 }
 
-#[derive(Default)]
-pub struct CommunicationPage {}
+/// One result of the job, which equals only itself.
+#[derive(Clone)]
+struct JobKey(Arc<JobComparison>);
 
-impl Page for CommunicationPage {
-    fn ui(&mut self, _ui: &mut Ui, _view: &mut View) {}
-
-    fn table(&self, _view: &View) -> Option<Arc<Table>> {
-        None
+impl PartialEq for JobKey {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-#[derive(Default)]
-pub struct HardwarePage {}
+/// A value that is worked out in the background. The old one stays until the new is there, so nothing flickers.
+struct Latest<K, T> {
+    asked: Option<K>,
+    value: Option<(K, T)>,
+    task: Task<(K, T)>,
+}
 
-impl Page for HardwarePage {
-    fn ui(&mut self, _ui: &mut Ui, _view: &mut View) {}
-
-    fn table(&self, _view: &View) -> Option<Arc<Table>> {
-        None
+impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Latest<K, T> {
+    /// The newest value, with the key that it was made from.
+    fn get(&mut self, ctx: &Context, key: K, work: impl FnOnce(&K) -> T + Send + 'static) -> Option<&(K, T)> {
+        match self.task.poll() {
+            Some(Ok(value)) => self.value = Some(value),
+            Some(Err(failure)) => kit::notify(ctx, failure),
+            None => {}
+        }
+        if self.asked.as_ref() != Some(&key) {
+            self.asked = Some(key.clone());
+            self.task.start(ctx, move |_| Ok((key.clone(), work(&key))));
+        }
+        self.value.as_ref()
     }
 }
 
-#[derive(Default)]
-pub struct RunsPage {}
-
-impl Page for RunsPage {
-    fn ui(&mut self, _ui: &mut Ui, _view: &mut View) {}
-
-    fn table(&self, _view: &View) -> Option<Arc<Table>> {
-        None
+impl<K, T> Default for Latest<K, T> {
+    fn default() -> Self {
+        Self { asked: None, value: None, task: Task::default() }
     }
 }
