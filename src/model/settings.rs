@@ -18,6 +18,8 @@ pub mod setting {
     pub const SCHEDULE: &str = "schedule.";
     pub const PARALLEL: &str = "parallel.";
     pub const ENVIRONMENT: &str = "env.";
+    /// The value that stands in for a secret.
+    pub const MASK: &str = "********";
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

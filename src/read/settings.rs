@@ -14,7 +14,6 @@ pub type Members = Map<String, Json>;
 
 /// The rank that the metadata gives. It is taken out of the settings, since it differs by design.
 const RANK: &str = "rank";
-const MASK: &str = "********";
 
 /// Where the profilers' keys go, by prefix; the first match decides. `None` drops what differs in every capture.
 const KEYS: &[(&str, Option<&str>)] = &[
@@ -131,7 +130,7 @@ fn flatten(path: String, value: &Json, settings: &mut Settings) {
     let Some(key) = setting_key(&path).filter(|_| !text.is_empty()) else { return };
     let is_harmless = value.is_boolean() || (text.len() < 6 && text.parse::<f64>().is_ok());
     let is_secret = (SECRET_KEY.is_match(&key) && !is_harmless) || SECRET_VALUE.is_match(&text);
-    settings.values.insert(key, if is_secret { MASK.into() } else { text });
+    settings.values.insert(key, if is_secret { setting::MASK.into() } else { text });
 }
 
 fn plain_text(value: &Json) -> String {

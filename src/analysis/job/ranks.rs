@@ -62,6 +62,8 @@ pub struct Job {
     pub gaps: Vec<Gap>,
     /// Worst first.
     pub stragglers: Vec<Straggler>,
+    /// Where most ranks are late together, so that none stands out: the rank that waits for them, and how long.
+    pub longest_wait: Option<(RankId, f64)>,
     /// How much longer the heaviest stage computes than the lightest.
     pub stage_gap: Option<f64>,
     pub imbalance: Option<Imbalance>,
@@ -140,6 +142,7 @@ impl Job {
         // Some ranks are not enough to blame any.
         if job.pending == 0 {
             job.stragglers = stragglers::of(&job);
+            job.longest_wait = stragglers::longest_wait(&job).filter(|_| job.stragglers.is_empty());
             job.stage_gap = stages::gap(&job);
             job.imbalance = stages::imbalance(&job, survey);
         }

@@ -58,6 +58,19 @@ pub(super) fn of(job: &Job) -> Vec<Straggler> {
     stragglers
 }
 
+/// The rank that waits glaringly longer than the rest of its stage, and by how much.
+pub(super) fn longest_wait(job: &Job) -> Option<(RankId, f64)> {
+    let mut waits = Vec::new();
+    for ranks in job.stages() {
+        let exposed = |rank: &RankFigures| Some((rank.id, rank.mean(&job.steps, |step| Some(step.parts?.exposed_comm))?));
+        let (ids, exposed): (Vec<RankId>, Vec<f64>) = ranks.iter().filter_map(exposed).unzip();
+        if let Some(step) = job.typical(ranks, |step| step.duration).filter(|_| ids.len() > 1) {
+            waits.extend(ids.into_iter().zip(above_peers(exposed.into_iter())).filter(|&(_, wait)| wait > GLARING * step));
+        }
+    }
+    waits.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
 /// How far each value is above the median of the others.
 fn above_peers(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let values: Vec<f64> = values.collect();
@@ -148,17 +161,26 @@ fn is_notable(waits: &[f64], step: f64) -> bool {
     usual >= NOTABLE_IF_REPEATED * step && usual >= STEADY * (variance / count).sqrt()
 }
 
+/// The standard deviation of ordinary ranks, from how far each rank is from its peers. A few ranks tell nothing.
+fn jitter(mut distances: Vec<f64>) -> f64 {
+    let usual = median(&mut distances).unwrap_or(0.0);
+    match distances.len() {
+        ..8 => 0.0,
+        8..16 => usual / 0.6745,
+        // Where one of two machines is slow, every rank is far from its peers, but all by the same amount.
+        _ => median(&mut distances.iter().map(|distance| (distance - usual).abs()).collect::<Vec<_>>()).unwrap_or(0.0) / 0.399,
+    }
+}
+
 fn in_stage(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Straggler> {
-    /// Turns a median deviation into a standard one.
-    const NORMAL: f64 = 1.4826;
+    
     let Some(step) = job.typical(ranks, |step| step.duration).filter(|&step| step > 0.0) else { return Vec::new() };
     let leads = leads(job, ranks, charges);
     let mut by_lateness: Vec<(f64, usize)> =
         leads.iter().enumerate().filter(|(_, lead)| !lead.late.is_empty()).map(|(at, lead)| (mean(&lead.late), at)).collect();
     by_lateness.sort_by(|a, b| a.0.total_cmp(&b.0));
     let Some(&(latest, _)) = by_lateness.last() else { return Vec::new() };
-    let mut deviations: Vec<f64> = by_lateness.iter().map(|(late, _)| late.abs()).collect();
-    let spread = median(&mut deviations).filter(|_| ranks.len() >= 8).map_or(0.0, |deviation| NORMAL * deviation);
+    let spread = jitter(by_lateness.iter().map(|(late, _)| late.abs()).collect());
     let judge = |&(late, place): &(f64, usize)| {
         let (rank, lead) = (&ranks[place], &leads[place]);
         let stands_out = late >= GLARING * step || (is_notable(&lead.late, step) && late >= OUTLYING * spread);

@@ -33,7 +33,9 @@ impl SettingRow {
         match self.differs() {
             true if self.values.all(Option::is_some) => (0, "changed"),
             true => (1, "one side only"),
-            false => (2, "same"),
+            // Whether two secrets are equal is not known, since neither was kept.
+            false if self.values.base.as_deref() == Some(setting::MASK) => (2, "masked"),
+            false => (3, "same"),
         }
     }
 }

@@ -4,7 +4,8 @@ use eframe::egui::{Align, Grid, Label, Layout, Rect, ScrollArea, Ui, vec2};
 
 use crate::analysis::names::short_name;
 use crate::compare::job::kernel_metrics::{KernelMetric, kernel_metrics};
-use crate::model::{Name, Side, Unit, Value};
+use crate::compare::kernels::KernelRow;
+use crate::model::{Name, Side, TaskKind, Unit, Value};
 use crate::ui::job::Latest;
 use crate::ui::kit::chart::chart_card_ui;
 use crate::ui::kit::{self, Kit, TableState, TableUi, text};
@@ -16,25 +17,13 @@ pub struct KernelView {
     metrics: Latest<(u64, Name), Vec<KernelMetric>>,
 }
 
-/// The row name of the kernel that the window's selection is about.
-pub fn selected(view: &View) -> Option<Name> {
-    let comparison = view.comparison;
-    match view.selection {
-        Selection::Kernel(name) => Some(name),
-        Selection::KernelShape(row) => Some(comparison.kernels.by_shape.get(row)?.key.name),
-        Selection::Task(side, task) => {
-            Some(comparison.kernel_name(*comparison.scopes[side].shown_step().profile.kernel.get(task.index())?))
-        }
-        _ => None,
-    }
-}
-
 impl KernelView {
-    pub fn ui(&mut self, ui: &mut Ui, view: &mut View) {
+    /// Without a `selected` kernel, the compute kernel that changed most is shown.
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View, selected: Option<Name>) {
         let comparison = view.comparison.clone();
         let rows = comparison.kernels.by_name.clone();
-        let is_compute = |row: &&crate::compare::kernels::KernelRow| row.key.kind == crate::model::TaskKind::Compute;
-        let kernel = selected(view).unwrap_or_else(|| rows.iter().find(is_compute).unwrap_or(&rows[0]).key.name);
+        let is_compute = |row: &&KernelRow| row.key.kind == TaskKind::Compute;
+        let kernel = selected.unwrap_or_else(|| rows.iter().find(is_compute).unwrap_or(&rows[0]).key.name);
         let work = move |&(_, kernel): &(u64, Name)| kernel_metrics(&comparison, kernel);
         let metrics = self.metrics.get(ui.ctx(), (view.revision, kernel), work);
         ui.columns_const(|[left, right]| {

@@ -23,7 +23,9 @@ const LIST_WIDTH: f32 = 176.0;
 pub struct HardwarePage {
     /// The user's choice of a part of the machine, or with `Some(None)` of the kernels.
     chosen: Option<Option<Name>>,
-    selection: Selection,
+    /// The selection that was last seen, in which revision, and the kernel that it stands for.
+    seen: (Selection, u64),
+    selected: Option<Name>,
     kernel: KernelView,
     source: SourceView,
 }
@@ -35,8 +37,12 @@ impl Page for HardwarePage {
         if !has_kernels && job.in_scope.hardware.sources.is_empty() {
             return kit::empty_state_ui(ui, &ui.words("hardware-none"), &ui.words("hardware-none-advice"));
         }
-        if std::mem::replace(&mut self.selection, view.selection) != view.selection && kernel::selected(view).is_some() {
-            self.chosen = Some(None);
+        let before = std::mem::replace(&mut self.seen, (view.selection, view.revision));
+        if before != self.seen {
+            self.selected = view.selection.kernel(view.comparison);
+            if before.0 != view.selection && self.selected.is_some() {
+                self.chosen = Some(None);
+            }
         }
         let shown = self.shown(&job, has_kernels);
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -47,7 +53,7 @@ impl Page for HardwarePage {
             });
             ui.vertical(|ui| match shown {
                 Some(source) => self.source.ui(ui, view, &job, source),
-                None => self.kernel.ui(ui, view),
+                None => self.kernel.ui(ui, view, self.selected),
             });
         });
     }

@@ -7,7 +7,7 @@ use crate::compare::job::{JobComparison, imbalance_sentence, straggler_sentence}
 use crate::model::{Device, Message, RankId, Side, Value};
 use crate::ui::job::rank_name;
 use crate::ui::kit::{self, Kit, Tone, text};
-use crate::ui::page::{Action, PageId, View};
+use crate::ui::page::{Action, View};
 
 /// Of each side. The export has them all.
 const MOST_STRAGGLERS: usize = 3;
@@ -69,6 +69,9 @@ fn side_ui(ui: &mut Ui, view: &mut View, both: &JobComparison, side: Side) {
 }
 
 fn without_stragglers(job: &Job) -> Message {
+    if let Some((rank, wait)) = job.longest_wait {
+        return Message::new("ranks-late-together").with("rank", Value::Id(rank.into())).with("wait", Value::time(wait));
+    }
     let key = match job.ranks.len() {
         _ if job.pending > 0 => "ranks-pending",
         ..2 => "ranks-only-one",
@@ -102,5 +105,4 @@ fn compare(view: &mut View, job: &Job, run: Side, [base, cand]: [RankId; 2]) {
         true => Action::CompareDevices { run, base: base as Device, cand: cand as Device },
         false => Action::CompareRanks { run, base, cand },
     });
-    view.act(Action::Open(PageId::Summary));
 }
