@@ -64,7 +64,10 @@ fn timelines(folder: &Path) {
     let start = Instant::now();
     let report = |name: &str| {
         let (peak, read) = (own_figure("status", "VmHWM:") / 1024.0, own_figure("io", "rchar:") / 1e6);
-        println!("  {name:<12} after {:>6.2} s, peak {peak:>5.0} MiB, {read:>5.0} MB read", start.elapsed().as_secs_f64());
+        println!(
+            "  {name:<12} after {:>6.2} s, peak {peak:>5.0} MiB, {read:>5.0} MB read",
+            start.elapsed().as_secs_f64()
+        );
     };
     let comparison = first_ranks(&paths);
     report("first ranks");
@@ -121,6 +124,7 @@ fn sweep(page: &mut dyn Page, comparison: &Arc<Comparison>, job: &Arc<JobCompari
                 job: Some(job),
                 job_progress: None,
                 revision: 1,
+                names_agree: true,
                 selection: Selection::Nothing,
                 search: "",
                 search_step: 0,

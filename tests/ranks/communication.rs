@@ -20,8 +20,14 @@ fn operation(elapsed_ms: f64, transit_ms: f64) -> Value {
 }
 
 fn name_groups(folder: &Folder, rank: RankId, groups: &[(&str, &str, &[RankId])]) {
-    let group = |&(name, role, ranks): &(&str, &str, &[RankId])| (name.into(), json!({ "group_name": role, "global_ranks": ranks }));
-    folder.beside(rank, "profiler_metadata.json", json!({ "parallel_group_info": Value::Object(groups.iter().map(group).collect()) }));
+    let group = |&(name, role, ranks): &(&str, &str, &[RankId])| {
+        (name.into(), json!({ "group_name": role, "global_ranks": ranks }))
+    };
+    folder.beside(
+        rank,
+        "profiler_metadata.json",
+        json!({ "parallel_group_info": Value::Object(groups.iter().map(group).collect()) }),
+    );
 }
 
 /// Two ranks with an all-reduce in each of two groups, which have these names and take these times.
@@ -38,7 +44,8 @@ fn with_groups([dp, tp]: [(&str, f64); 2]) -> Folder {
 
 #[test]
 fn groups_pair_by_role_whatever_their_ids() {
-    let job = with_groups([("group_name_3", 5.0), ("group_name_7", 3.0)]).against(&with_groups([("group_name_7", 9.0), ("group_name_3", 3.0)]));
+    let job = with_groups([("group_name_3", 5.0), ("group_name_7", 3.0)])
+        .against(&with_groups([("group_name_7", 9.0), ("group_name_3", 3.0)]));
     let calls = table(&job, "communication");
     assert_eq!(texts(&calls, "group"), ["dp", "tp"]);
     for (column, expected) in [
@@ -55,7 +62,10 @@ fn groups_pair_by_role_whatever_their_ids() {
     }
     assert_eq!(numbers(&calls, "cand_exposed_us"), [None; 2]);
     let columns = ["kind", "cand_calls", "cand_us", "cand_mean_us", "cand_max_us", "cand_min_us", "ratio"];
-    assert_eq!(lines(&table(&job, "communication_kinds"), &columns), ["all-reduce | 2 | 12.0 ms | 6.00 ms | 9.00 ms | 3.00 ms | 1.50×"]);
+    assert_eq!(
+        lines(&table(&job, "communication_kinds"), &columns),
+        ["all-reduce | 2 | 12.0 ms | 6.00 ms | 9.00 ms | 3.00 ms | 1.50×"]
+    );
 }
 
 #[test]
@@ -68,7 +78,10 @@ fn communication_that_was_not_recorded_is_not_zero() {
 fn a_kernels_wait_is_what_it_took_beyond_the_rank_that_came_last() {
     let job = Folder::kineto(4, training).alone();
     let columns = ["kind", "cand_us", "cand_exposed_us", "cand_transit_us", "cand_wait_us"];
-    assert_eq!(lines(&table(&job, "communication"), &columns), ["all-reduce | 400.0 µs | 400.0 µs | 100.0 µs | 300.0 µs"]);
+    assert_eq!(
+        lines(&table(&job, "communication"), &columns),
+        ["all-reduce | 400.0 µs | 400.0 µs | 100.0 µs | 300.0 µs"]
+    );
     let call = job.communication.by_size[0].usage.cand.as_ref().unwrap().instance(&job.jobs.cand, 0).unwrap();
     assert_eq!((call.shares.len(), call.last().unwrap().rank, call.spread()), (4, 2, 300_000));
     let alone = table(&Folder::kineto(1, training).alone(), "communication");
@@ -93,9 +106,17 @@ fn ring(milliseconds: f64) -> Folder {
 fn links_are_in_global_ranks_and_a_slow_one_is_marked() {
     let job = ring(5.0).against(&ring(20.0));
     let columns = ["src_rank", "dst_rank", "base_link_gb_s", "cand_link_gb_s", "base_is_slow", "cand_is_slow"];
-    let expected = ["0 | 2 | 20 | 20 | no | no", "2 | 4 | 20 | 5 | no | yes", "4 | 6 | 20 | 20 | no | no", "6 | 0 | 20 | 20 | no | no"];
+    let expected = [
+        "0 | 2 | 20 | 20 | no | no",
+        "2 | 4 | 20 | 5 | no | yes",
+        "4 | 6 | 20 | 20 | no | no",
+        "6 | 0 | 20 | 20 | no | no",
+    ];
     assert_eq!(lines(&table(&job, "links"), &columns), expected);
     assert_eq!(numbers(&table(&job, "links"), "base_sent_bytes"), [Some(100e6); 4]);
-    assert_eq!(said(job.findings.iter().map(|found| &found.sentence)), "The RDMA link from rank 2 to rank 4 carries 5 GB/s, down from 20.");
+    assert_eq!(
+        said(job.findings.iter().map(|found| &found.sentence)),
+        "The RDMA link from rank 2 to rank 4 carries 5 GB/s, down from 20."
+    );
     assert_eq!(causes(&ring(20.0).against(&ring(20.0))), [""; 0]);
 }

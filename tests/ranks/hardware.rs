@@ -17,7 +17,10 @@ fn a_table_shows_exactly_its_own_columns_under_any_name() {
         assert_eq!(columns, ["Timestamps(us)", "Node", "Compute_time(us)"]);
         assert_eq!(lines(&file, &columns), ["1768 | IndexPutV2 | 0.2"]);
         let exported = table(&job, "hardware");
-        assert_eq!(lines(&exported, &["source", "item", "metric", "cand_mean"]), [format!("{source} | IndexPutV2 | Compute_time(us) | 0.2")]);
+        assert_eq!(
+            lines(&exported, &["source", "item", "metric", "cand_mean"]),
+            [format!("{source} | IndexPutV2 | Compute_time(us) | 0.2")]
+        );
         assert_eq!(numbers(&exported, "cand_first_us"), [Some(1768.0)]);
     }
 }
@@ -27,8 +30,16 @@ fn columns_pair_by_name_and_unknown_ones_are_kept_in_order() {
     let [base, cand] = [Folder::even(1), Folder::even(1)];
     base.output(0, "hccs.csv", "Mode,Max,Average\nTx (MB/s),10,4\n");
     cand.output(0, "hccs.csv", "Average,Zeta,Mode,Alpha,Max\n6,1,Tx (MB/s),2,N/A\n");
-    let expected = ["Max | 10 | not recorded | ", "Average | 4 | 6 | +2", "Zeta | not recorded | 1 | ", "Alpha | not recorded | 2 | "];
-    assert_eq!(lines(&table(&base.against(&cand), "hardware"), &["metric", "base_mean", "cand_mean", "diff_mean"]), expected);
+    let expected = [
+        "Max | 10 | not recorded | ",
+        "Average | 4 | 6 | +2",
+        "Zeta | not recorded | 1 | ",
+        "Alpha | not recorded | 2 | ",
+    ];
+    assert_eq!(
+        lines(&table(&base.against(&cand), "hardware"), &["metric", "base_mean", "cand_mean", "diff_mean"]),
+        expected
+    );
 }
 
 #[test]
@@ -43,7 +54,10 @@ fn only_new_errors_and_drops_are_findings() {
     };
     let job = with_rates(0.0, 1.0).against(&with_rates(4.0, 1.2));
     assert_eq!(causes(&job), ["packet errors"]);
-    assert_eq!(said([&job.findings[0].sentence]), "The RoCE of rank 1 has errors in 2.0% of its packets (baseline: 0%).");
+    assert_eq!(
+        said([&job.findings[0].sentence]),
+        "The RoCE of rank 1 has errors in 2.0% of its packets (baseline: 0%)."
+    );
     assert_eq!(causes(&with_rates(4.0, 1.0).against(&with_rates(0.0, 0.0))), [""; 0]);
 }
 
@@ -54,7 +68,10 @@ fn the_demos_slow_rank_link_clock_and_drops_are_found() {
     assert_eq!(causes(&job), ["new straggler", "slow link", "lower clock", "packet drops"]);
     assert_eq!((blamed(&job, Side::Base), blamed(&job, Side::Cand)), (vec![], vec![slow]));
     let links = lines(&table(&job, "links"), &["src_rank", "dst_rank", "cand_is_slow"]);
-    assert_eq!(Vec::from_iter(links.into_iter().filter(|link| link.ends_with("yes"))), [format!("{from} | {to} | yes")]);
+    assert_eq!(
+        Vec::from_iter(links.into_iter().filter(|link| link.ends_with("yes"))),
+        [format!("{from} | {to} | yes")]
+    );
     assert_has(&said([&job.findings[2].sentence]), &format!("Rank {slow} runs at 1,650 MHz, against 1,800"));
     let hardware = table(&job, "hardware");
     assert_near(find(&hardware, &["source", "metric"], "NIC | rxDropped rate(%)", "diff_mean"), 0.8, 0.15);

@@ -56,7 +56,11 @@ impl Folder {
         for rank in 0..ranks {
             let row = |(number, [compute, exposed, free]): Step| format!("{number},{compute},{exposed},{free}\n");
             let rows: String = steps(rank).into_iter().map(row).collect();
-            folder.output(rank, "step_trace_time.csv", format!("Step,Computing,Communication(Not Overlapped),Free\n{rows}"));
+            folder.output(
+                rank,
+                "step_trace_time.csv",
+                format!("Step,Computing,Communication(Not Overlapped),Free\n{rows}"),
+            );
             folder.beside(rank, &format!("profiler_info_{rank}.json"), json!({ "rank_id": rank }));
         }
         folder
@@ -119,7 +123,8 @@ pub fn lines(table: &Table, columns: &[&str]) -> Vec<String> {
 /// The number in the row whose `keys` columns read as `line`.
 pub fn find(table: &Table, keys: &[&str], line: &str, column: &str) -> Option<f64> {
     let all = lines(table, keys);
-    numbers(table, column)[all.iter().position(|found| found == line).unwrap_or_else(|| panic!("{line} is not in {all:?}"))]
+    numbers(table, column)
+        [all.iter().position(|found| found == line).unwrap_or_else(|| panic!("{line} is not in {all:?}"))]
 }
 
 /// Worst first.

@@ -13,7 +13,12 @@ use crate::trace::Trace;
 pub fn training(rank: RankId, trace: &mut Trace) {
     let compute = if rank == 2 { 800 } else { 500 };
     trace.step(1, 0, 1000).operator("aten::mm", 1, 5).kernel("sgemm", 2, 10, compute);
-    trace.operator("nccl:all_reduce", 10, 5).kernel("ncclDevKernel_AllReduce_Sum_f32_RING_LL", 11, 10 + compute, 900 - compute);
+    trace.operator("nccl:all_reduce", 10, 5).kernel(
+        "ncclDevKernel_AllReduce_Sum_f32_RING_LL",
+        11,
+        10 + compute,
+        900 - compute,
+    );
 }
 
 #[test]

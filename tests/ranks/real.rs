@@ -74,7 +74,11 @@ fn alexnets_collectives_have_their_times_sub_tasks_and_links() {
     assert_near(lookup(&tasks, ("task", "Memcpy"), "cand_us"), 11_947.759, 0.1);
     let link = find(&table(&job, "links"), &["transport", "src_rank", "dst_rank"], "HCCS | 0 | 7", "base_link_gb_s");
     assert_near(link, 60.332352 / 3.7715953, 1e-4);
-    assert_near(find(&table(&job, "hardware"), &["source", "metric"], "HBM | HBM 0/Read Read(MB/s)", "base_mean"), 3421.892, 0.01);
+    assert_near(
+        find(&table(&job, "hardware"), &["source", "metric"], "HBM | HBM 0/Read Read(MB/s)", "base_mean"),
+        3421.892,
+        0.01,
+    );
 }
 
 #[test]
@@ -92,7 +96,11 @@ fn a_database_gives_steps_transit_and_links() {
 fn nccl_calls_are_told_apart_by_kind_and_size() {
     let calls = table(&of_ranks("ddp-nccl", 0, 0), "communication");
     assert_eq!(calls.rows, 7);
-    assert_near(find(&calls, &["kind", "group", "size_bytes"], "all-reduce | default | 30.0 MiB", "cand_us"), 3_693.785, 0.01);
+    assert_near(
+        find(&calls, &["kind", "group", "size_bytes"], "all-reduce | default | 30.0 MiB", "cand_us"),
+        3_693.785,
+        0.01,
+    );
     assert_near(find(&calls, &["kind", "group", "size_bytes"], "broadcast | default | 424 B", "cand_us"), 7.776, 0.01);
     assert_near(total(&calls, "cand_exposed_us"), 13_186.489, 0.01);
 }

@@ -11,7 +11,11 @@ pub const SECRETS: [&str; 3] = ["hunter2-swordfish", "hf_abcdefghijklmnopqrstuvw
 
 pub fn with_settings(cann: &str, algorithm: &str) -> Folder {
     let folder = Folder::even(1);
-    folder.beside(0, "profiler_info_0.json", json!({ "rank_id": 0, "cann_version": cann, "torch_npu_version": "2.7.1" }));
+    folder.beside(
+        0,
+        "profiler_info_0.json",
+        json!({ "rank_id": 0, "cann_version": cann, "torch_npu_version": "2.7.1" }),
+    );
     let environment = json!({
         "DB_PASSWORD": format!("{}{cann}", SECRETS[0]),
         "HUB": SECRETS[1],
@@ -55,7 +59,10 @@ fn the_strip_lays_the_steps_found_over_the_schedule() {
     use Phase::{Recorded, Saved, Skipped, Waiting, Warmup};
     let job = scheduled(3..=5, 1).against(&scheduled(3..=4, 1));
     let strip = &job.in_scope.runs.cand.cycles.strip;
-    assert_eq!(Vec::from_iter(strip.iter().filter_map(|step| step.phase)), [Skipped, Waiting, Warmup, Recorded, Recorded, Saved]);
+    assert_eq!(
+        Vec::from_iter(strip.iter().filter_map(|step| step.phase)),
+        [Skipped, Waiting, Warmup, Recorded, Recorded, Saved]
+    );
     assert_eq!(Vec::from_iter(strip.iter().map(|step| step.found.is_some())), [false, false, false, true, true, false]);
     assert_eq!(job.notices.len(), 1);
     assert_has(&said(&job.notices), "In the candidate: The capture from step 3 is cut short: it has 2 of 3 steps");

@@ -58,7 +58,10 @@ fn a_straggler_has_its_excess_and_its_reason() {
     for (extra, reason) in [([9e3, 0.0], "more compute"), ([1e3, 8e3], "more free time")] {
         let job = calm.against(&with_late(8, |rank| rank == 3, extra));
         let stragglers = table(&job, "stragglers");
-        assert_eq!(lines(&stragglers, &["run", "rank", "reason", "is_new"]), [format!("candidate | 3 | {reason} | yes")]);
+        assert_eq!(
+            lines(&stragglers, &["run", "rank", "reason", "is_new"]),
+            [format!("candidate | 3 | {reason} | yes")]
+        );
         assert_near(numbers(&stragglers, "excess_us")[0], 9e3, 200.0);
         assert_eq!(causes(&job), ["new straggler"]);
     }
@@ -68,7 +71,10 @@ fn a_straggler_has_its_excess_and_its_reason() {
 fn a_straggler_of_both_runs_is_no_finding() {
     let [base, cand] = [9e3, 10e3].map(|extra| with_late(8, |rank| rank == 3, [extra, 0.0]));
     let job = base.against(&cand);
-    assert_eq!(lines(&table(&job, "stragglers"), &["run", "rank", "is_new"]), ["candidate | 3 | no", "baseline | 3 | "]);
+    assert_eq!(
+        lines(&table(&job, "stragglers"), &["run", "rank", "is_new"]),
+        ["candidate | 3 | no", "baseline | 3 | "]
+    );
     assert_eq!(causes(&job), [""; 0]);
 }
 
@@ -97,7 +103,9 @@ fn ranks_that_take_turns_at_being_late_are_not_blamed() {
 
 #[test]
 fn ordinary_jitter_blames_no_one() {
-    for (seed, ranks, steps) in (0..24).map(|seed| (seed, [2, 4, 8, 16, 32, 64][seed as usize % 6], 1 + seed as u32 / 6 * 2)) {
+    for (seed, ranks, steps) in
+        (0..24).map(|seed| (seed, [2, 4, 8, 16, 32, 64][seed as usize % 6], 1 + seed as u32 / 6 * 2))
+    {
         let (job, _) = simulate(&Job { seed, steps, changes: Vec::new(), ..Job::cluster(ranks) });
         assert!(job.stragglers.is_empty(), "seed {seed}, {ranks} ranks");
     }
@@ -113,9 +121,13 @@ fn one_slow_rank_among_1024_is_named_alone() {
 
 #[test]
 fn the_slow_rank_is_found_from_kineto_timelines() {
-    let (job, truth) = simulate(&Job { format: Format::Kineto, ranks: 4, changes: vec![Change::SlowRank], ..Job::unchanged(3) });
+    let (job, truth) =
+        simulate(&Job { format: Format::Kineto, ranks: 4, changes: vec![Change::SlowRank], ..Job::unchanged(3) });
     let (slow, ranks) = (truth.slow_rank.unwrap(), table(&job, "ranks"));
-    assert_eq!(lines(&table(&job, "stragglers"), &["run", "rank", "reason"]), [format!("candidate | {slow} | more compute")]);
+    assert_eq!(
+        lines(&table(&job, "stragglers"), &["run", "rank", "reason"]),
+        [format!("candidate | {slow} | more compute")]
+    );
     assert!(texts(&ranks, "source").iter().all(|source| source == "timeline"));
     let steps = truth.runs.iter().flat_map(|(_, run)| run.ranks.iter().flatten());
     for (step, row) in steps.zip(0..) {

@@ -67,7 +67,10 @@ fn pages_without_data_say_how_to_record_it_and_secrets_stay_masked() {
 #[test]
 fn every_page_names_what_the_demo_planted_in_both_languages() {
     let folder = Folder::new();
-    let paths = Job { layers: 1, with_stack: false, profile_memory: false, ..Job::default() }.write(folder.path()).unwrap().paths;
+    let paths = Job { layers: 1, with_stack: false, profile_memory: false, ..Job::default() }
+        .write(folder.path())
+        .unwrap()
+        .paths;
     let unresolved = regex::Regex::new(r"\{\$|(?m)^(ranks|comm|links|hardware|runs|job|phase|content)-[a-z]").unwrap();
     for (language, parts) in [
         (Language::English, ["Rank 5 holds up", "from rank 2 to rank 6", "1,650 MHz", "8.3.RC1"]),

@@ -150,7 +150,10 @@ fn overlaps(profile: &Profile) -> Coverage {
 /// The timeline's calls with what the communication file adds to them.
 pub fn joined(from_tasks: &[Call], from_records: &[Call]) -> Vec<Call> {
     let mut records: FxHashMap<_, Vec<&Call>> = FxHashMap::default();
-    from_records.iter().rev().for_each(|record| records.entry((record.step.round, record.name)).or_default().push(record));
+    from_records
+        .iter()
+        .rev()
+        .for_each(|record| records.entry((record.step.round, record.name)).or_default().push(record));
     let join = |call: &Call| match records.get_mut(&(call.step.round, call.name)).and_then(Vec::pop) {
         Some(&Call { id, group, transit, traffic, .. }) => {
             let group = if matches!(call.group, Group::Named(_)) { call.group } else { group };

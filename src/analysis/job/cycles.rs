@@ -56,7 +56,9 @@ impl Cycles {
             }
         }
         let sources = || scope.run.ranks.iter().flat_map(|rank| &rank.captures);
-        for (key, is_so) in [("cycle-not-finalized", is_unfinalized as fn(&&Source) -> bool), ("cycle-not-parsed", is_unparsed)] {
+        for (key, is_so) in
+            [("cycle-not-finalized", is_unfinalized as fn(&&Source) -> bool), ("cycle-not-parsed", is_unparsed)]
+        {
             if let Some(first) = sources().find(is_so) {
                 let count = Value::count(sources().filter(is_so).count());
                 notes.push(Message::new(key).with("count", count).with("path", first.path.as_path()));
@@ -75,7 +77,8 @@ fn strip(schedule: Option<Schedule>, captures: &[Recorded]) -> Vec<Stretch> {
     let mut edges: BTreeSet<i64> = found.keys().flat_map(|&step| [step, step.saturating_add(1)]).collect();
     if let Some(schedule) = schedule {
         let seen = found.keys().filter_map(|&step| schedule.cycle_of(step));
-        let cycles = (0..schedule.repeat.clamp(1, MOST_CYCLES)).chain(seen).filter_map(|cycle| schedule.steps_of(cycle));
+        let cycles =
+            (0..schedule.repeat.clamp(1, MOST_CYCLES)).chain(seen).filter_map(|cycle| schedule.steps_of(cycle));
         let warmup = i64::from(schedule.warmup);
         edges.extend(cycles.flat_map(|steps| [steps.start - warmup, steps.start, steps.end - 1, steps.end]));
         edges.extend([0, schedule.skip_first.into()]);
@@ -106,7 +109,8 @@ fn strip(schedule: Option<Schedule>, captures: &[Recorded]) -> Vec<Stretch> {
 fn explain(schedule: &Schedule, steps: &[(i64, bool)]) -> Option<Message> {
     let first = steps.first()?.0;
     let whole = steps.iter().filter(|(_, complete)| *complete).count();
-    let planned = schedule.cycle_of(first).and_then(|cycle| schedule.steps_of(cycle)).filter(|steps| steps.start == first);
+    let planned =
+        schedule.cycle_of(first).and_then(|cycle| schedule.steps_of(cycle)).filter(|steps| steps.start == first);
     let about = |key| Message::new(key).with("step", Value::Id(first));
     let place = planned.clone().or_else(|| schedule.steps_of(0))?;
     let state = schedule.phase((place.start + whole.max(1) as i64).min(place.end) - 1).state();
@@ -125,5 +129,6 @@ fn is_unfinalized(source: &&Source) -> bool {
 
 /// [`Action::Ready`] parses the raw data, and a timeline or a database is the least that it writes.
 fn is_unparsed(source: &&Source) -> bool {
-    source.has_raw_data && [FileKind::Timeline, FileKind::Database].iter().all(|&kind| source.files.first(kind).is_none())
+    source.has_raw_data
+        && [FileKind::Timeline, FileKind::Database].iter().all(|&kind| source.files.first(kind).is_none())
 }

@@ -45,8 +45,11 @@ pub(super) fn of(survey: &Survey, steps: &[StepKey], notices: &mut Vec<Message>)
     let numbers: FxHashSet<i64> = steps.iter().map(|step| step.number).collect();
     let own = survey.tables.values().flat_map(|tables| &tables.links);
     let is_all_read = survey.tables.values().all(|tables| !tables.links.is_empty());
-    let records: Vec<&LinkRecord> =
-        if is_all_read || survey.cluster.links.is_empty() { own.collect() } else { survey.cluster.links.iter().collect() };
+    let records: Vec<&LinkRecord> = if is_all_read || survey.cluster.links.is_empty() {
+        own.collect()
+    } else {
+        survey.cluster.links.iter().collect()
+    };
     let (members, mut unplaced) = (Members::new(survey), FxHashSet::default());
     let (mut sums, mut recorded) = (BTreeMap::<_, Traffic>::new(), FxHashSet::default());
     for record in records.into_iter().filter(|record| numbers.is_empty() || numbers.contains(&record.step)) {
@@ -100,7 +103,8 @@ impl Members {
             let own = tables.links.iter().filter(|link| link.from == link.to);
             known.extend(own.filter_map(|link| Some(((link.group?, link.from), id))));
         }
-        for group in survey.run.ranks.iter().flat_map(|rank| &rank.captures).flat_map(|source| &source.settings.groups) {
+        for group in survey.run.ranks.iter().flat_map(|rank| &rank.captures).flat_map(|source| &source.settings.groups)
+        {
             let id = communicator_id(&group.name);
             if listed.insert(id) {
                 known.extend((0..).zip(&group.ranks).map(|(local, &global)| ((id, local), global)));

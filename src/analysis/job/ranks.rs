@@ -79,7 +79,8 @@ impl RankFigures {
     /// The mean over those of `steps` that the rank has, if they all have the figure.
     pub fn mean(&self, steps: &[StepKey], figure: impl Fn(&RankStep) -> Option<Nanos>) -> Option<f64> {
         let known = steps.iter().filter_map(|&key| self.step(key));
-        let (sum, count) = known.into_iter().try_fold((0.0, 0.0), |(sum, n), step| Some((sum + figure(step)? as f64, n + 1.0)))?;
+        let (sum, count) =
+            known.into_iter().try_fold((0.0, 0.0), |(sum, n), step| Some((sum + figure(step)? as f64, n + 1.0)))?;
         (count > 0.0).then(|| sum / count)
     }
 
@@ -99,7 +100,8 @@ impl RankFigures {
         };
         if steps.is_empty() {
             let keys: BTreeSet<StepKey> = recorded.iter().map(|call| call.step).collect();
-            let untimed = |key: StepKey| RankStep { key, capture: key.round, duration: None, parts: None, complete: true };
+            let untimed =
+                |key: StepKey| RankStep { key, capture: key.round, duration: None, parts: None, complete: true };
             steps.extend(keys.into_iter().map(untimed));
         }
         if steps.iter().map(|step| step.key.number).collect::<FxHashSet<_>>().len() == steps.len() {
@@ -165,7 +167,8 @@ impl Job {
 
     /// Whether some stage has several ranks that communicated, so that finding no straggler means there is none.
     pub fn can_name_stragglers(&self) -> bool {
-        let waits = |rank: &RankFigures| rank.steps.iter().any(|step| step.parts.is_some_and(|parts| parts.exposed_comm > 0));
+        let waits =
+            |rank: &RankFigures| rank.steps.iter().any(|step| step.parts.is_some_and(|parts| parts.exposed_comm > 0));
         self.pending == 0 && self.stages().any(|ranks| ranks.len() > 1 && ranks.iter().any(waits))
     }
 
@@ -217,9 +220,12 @@ fn missing_ranks(survey: &Survey, scope: &Scope) -> Option<Message> {
     let ids: Vec<i64> = survey.run.ranks.iter().map(|rank| rank.id.into()).collect();
     let world = scope.settings().get(setting::WORLD_SIZE).and_then(|size| size.parse::<RankId>().ok()).unwrap_or(0);
     let bounds: Vec<i64> = [-1].into_iter().chain(ids.iter().copied()).chain([world.into()]).collect();
-    let holes: Vec<_> = bounds.windows(2).map(|pair| pair[0] + 1..=pair[1] - 1).filter(|hole| !hole.is_empty()).collect();
+    let holes: Vec<_> =
+        bounds.windows(2).map(|pair| pair[0] + 1..=pair[1] - 1).filter(|hole| !hole.is_empty()).collect();
     let count: i64 = holes.iter().map(|hole| hole.end() - hole.start() + 1).sum();
     (ids.len() > 1 && count > 0).then(|| {
-        Message::new("job-ranks-missing").with("count", Value::count(count as usize)).with("ranks", Value::text(StepList(holes)))
+        Message::new("job-ranks-missing")
+            .with("count", Value::count(count as usize))
+            .with("ranks", Value::text(StepList(holes)))
     })
 }

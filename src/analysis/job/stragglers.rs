@@ -62,10 +62,13 @@ pub(super) fn of(job: &Job) -> Vec<Straggler> {
 pub(super) fn longest_wait(job: &Job) -> Option<(RankId, f64)> {
     let mut waits = Vec::new();
     for ranks in job.stages() {
-        let exposed = |rank: &RankFigures| Some((rank.id, rank.mean(&job.steps, |step| Some(step.parts?.exposed_comm))?));
+        let exposed =
+            |rank: &RankFigures| Some((rank.id, rank.mean(&job.steps, |step| Some(step.parts?.exposed_comm))?));
         let (ids, exposed): (Vec<RankId>, Vec<f64>) = ranks.iter().filter_map(exposed).unzip();
         if let Some(step) = job.typical(ranks, |step| step.duration).filter(|_| ids.len() > 1) {
-            waits.extend(ids.into_iter().zip(above_peers(exposed.into_iter())).filter(|&(_, wait)| wait > GLARING * step));
+            waits.extend(
+                ids.into_iter().zip(above_peers(exposed.into_iter())).filter(|&(_, wait)| wait > GLARING * step),
+            );
         }
     }
     waits.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))
@@ -129,7 +132,8 @@ fn leads(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Leads> {
         }
         let of_parts = |figure: fn(&Parts) -> f64| above_peers(rows.iter().map(|(_, parts)| figure(parts)));
         let if_all_have = |figures: &ByStep| {
-            let known: Option<Vec<f64>> = rows.iter().map(|&(place, _)| figures.get(&(ranks[place].id, key)).copied()).collect();
+            let known: Option<Vec<f64>> =
+                rows.iter().map(|&(place, _)| figures.get(&(ranks[place].id, key)).copied()).collect();
             known.map(|figures| above_peers(figures.into_iter()))
         };
         let waits_less = of_parts(|parts| -parts.exposed_comm as f64);
@@ -142,7 +146,11 @@ fn leads(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Leads> {
             // More compute makes a rank late unless it has that much less idle time.
             let computes_on = compute[row].min(compute[row] + idle[row]);
             let lead = &mut leads[place];
-            lead.late.push(if charged.is_none() && computes_on > 0.0 { waited_for.max(computes_on) } else { waited_for });
+            lead.late.push(if charged.is_none() && computes_on > 0.0 {
+                waited_for.max(computes_on)
+            } else {
+                waited_for
+            });
             lead.compute.push(compute[row]);
             lead.idle.push(idle[row]);
             lead.transit.extend(transit.as_ref().map(|transit| transit[row]));
@@ -168,16 +176,22 @@ fn jitter(mut distances: Vec<f64>) -> f64 {
         ..8 => 0.0,
         8..16 => usual / 0.6745,
         // Where one of two machines is slow, every rank is far from its peers, but all by the same amount.
-        _ => median(&mut distances.iter().map(|distance| (distance - usual).abs()).collect::<Vec<_>>()).unwrap_or(0.0) / 0.399,
+        _ => {
+            median(&mut distances.iter().map(|distance| (distance - usual).abs()).collect::<Vec<_>>()).unwrap_or(0.0)
+                / 0.399
+        }
     }
 }
 
 fn in_stage(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Straggler> {
-    
     let Some(step) = job.typical(ranks, |step| step.duration).filter(|&step| step > 0.0) else { return Vec::new() };
     let leads = leads(job, ranks, charges);
-    let mut by_lateness: Vec<(f64, usize)> =
-        leads.iter().enumerate().filter(|(_, lead)| !lead.late.is_empty()).map(|(at, lead)| (mean(&lead.late), at)).collect();
+    let mut by_lateness: Vec<(f64, usize)> = leads
+        .iter()
+        .enumerate()
+        .filter(|(_, lead)| !lead.late.is_empty())
+        .map(|(at, lead)| (mean(&lead.late), at))
+        .collect();
     by_lateness.sort_by(|a, b| a.0.total_cmp(&b.0));
     let Some(&(latest, _)) = by_lateness.last() else { return Vec::new() };
     let spread = jitter(by_lateness.iter().map(|(late, _)| late.abs()).collect());
@@ -187,7 +201,11 @@ fn in_stage(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Straggler
         let has_slow_link = || job.links.iter().any(|link| link.is_slow && [link.from, link.to].contains(&rank.id));
         let (excess, reason, extra) = match (mean(&lead.compute), mean(&lead.idle), mean(&lead.transit)) {
             (compute, idle, _) if stands_out && late >= AMONG_THE_LAST * latest => {
-                if compute >= idle { (late, Reason::Compute, compute) } else { (late, Reason::Free, idle) }
+                if compute >= idle {
+                    (late, Reason::Compute, compute)
+                } else {
+                    (late, Reason::Free, idle)
+                }
             }
             (.., transit) if is_notable(&lead.transit, step) && has_slow_link() => (transit, Reason::Link, transit),
             _ => return None,

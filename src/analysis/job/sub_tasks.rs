@@ -34,7 +34,8 @@ pub fn of(scope: &Scope) -> Option<FxHashMap<(&'static str, Name), Durations>> {
         let overlays = &profile.capture.overlays;
         for (id, collective) in with_collectives(profile) {
             if profile.task_step[collective].is_some_and(|step| scope.place_of(StepRef { capture, step }).is_some()) {
-                let kind = *kinds.entry(profile.collective_name(collective)).or_insert_with_key(|name| collective_kind(name));
+                let kind =
+                    *kinds.entry(profile.collective_name(collective)).or_insert_with_key(|name| collective_kind(name));
                 found.entry((kind, overlays.name[id])).or_insert(Durations::NONE).add(overlays.span[id].duration());
             }
         }

@@ -131,7 +131,8 @@ fn columns(jobs: &Pair<Arc<Job>>, pairs: &[RankPair]) -> Vec<RankColumn> {
     let width = pairs.len().div_ceil(MOST_COLUMNS).next_power_of_two();
     let (mut columns, mut first) = (Vec::new(), 0);
     for stage in pairs.chunk_by(|a, b| a.stage == b.stage) {
-        let (own, changes) = (Pair::from_fn(|side| distances(stage, |part| part[side])), distances(stage, Figure::diff));
+        let (own, changes) =
+            (Pair::from_fn(|side| distances(stage, |part| part[side])), distances(stage, Figure::diff));
         for start in (0..stage.len()).step_by(width) {
             let members = start..stage.len().min(start + width);
             let furthest = |distances: &[Option<f64>], side: Side| {
@@ -165,7 +166,13 @@ fn trend(job: &Job, part: Option<Part>) -> Vec<Option<[f64; 3]>> {
     job.steps.iter().map(over_ranks).collect()
 }
 
-fn heat(job: &Job, side: Side, part: Option<Part>, pairs: &[RankPair], columns: &[RankColumn]) -> Vec<Vec<Option<Cell>>> {
+fn heat(
+    job: &Job,
+    side: Side,
+    part: Option<Part>,
+    pairs: &[RankPair],
+    columns: &[RankColumn],
+) -> Vec<Vec<Option<Cell>>> {
     let row = |steps: &[StepKey]| {
         let mut row = vec![None; columns.len()];
         for cells in steps.iter().map(|&step| cells(job, step, part)) {
@@ -185,9 +192,12 @@ fn cells(job: &Job, step: StepKey, part: Option<Part>) -> Vec<Option<Cell>> {
     for stage in job.stages() {
         let values: Vec<Option<f64>> = stage.iter().map(|rank| figure(rank, step, part)).collect();
         let usual = median(&mut values.iter().flatten().copied().collect::<Vec<_>>());
-        cells.extend(stage.iter().zip(values).map(|(rank, value)| {
-            Some(Cell { rank: rank.id, step, value: value?, deviation: value? - usual? })
-        }));
+        cells.extend(
+            stage
+                .iter()
+                .zip(values)
+                .map(|(rank, value)| Some(Cell { rank: rank.id, step, value: value?, deviation: value? - usual? })),
+        );
     }
     cells
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::job::{Call, Group, Job, Share, StepKey};
 use crate::analysis::job::sub_tasks::Durations;
+use crate::analysis::job::{Call, Group, Job, Share, StepKey};
 use crate::compare::table::{Definition, Rows};
 use crate::model::{Figure, Name, Nanos, Pair, Side, Traffic, Unit, Value};
 
@@ -102,7 +102,17 @@ impl Usage {
     fn new(job: &Job) -> Self {
         let steps = job.rank(job.current).map_or(0, |rank| job.steps.iter().filter_map(|&key| rank.step(key)).count());
         let (zero, traffic) = (Some(0.0), Some(Traffic::default()));
-        Self { calls: Vec::new(), most_uneven: (0, 0), steps: steps.max(1) as f64, durations: Durations::NONE, exposed: zero, exposed_together: zero, transit: zero, bytes: zero, traffic }
+        Self {
+            calls: Vec::new(),
+            most_uneven: (0, 0),
+            steps: steps.max(1) as f64,
+            durations: Durations::NONE,
+            exposed: zero,
+            exposed_together: zero,
+            transit: zero,
+            bytes: zero,
+            traffic,
+        }
     }
 
     fn add(&mut self, call: &Call, transit: Option<Nanos>, spread: Nanos) {
@@ -174,12 +184,15 @@ fn is_transit_measured(jobs: &Pair<Arc<Job>>) -> bool {
 /// Rows tell apart only what both sides can tell apart.
 fn rows(jobs: &Pair<Arc<Job>>, grouping: Grouping) -> Vec<CommRow> {
     let calls = jobs.each(|job| calls_in_scope(job));
-    let all_have = |test: fn(&Call) -> bool| calls.all(|calls| calls.is_none_or(|calls| calls.is_empty() || calls.iter().any(test)));
+    let all_have = |test: fn(&Call) -> bool| {
+        calls.all(|calls| calls.is_none_or(|calls| calls.is_empty() || calls.iter().any(test)))
+    };
     let by_size = grouping == Grouping::Size && all_have(|call| call.bytes.is_some());
     let by_name = all_have(|call| matches!(call.group, Group::Named(_)));
     let has_measured_transit = is_transit_measured(jobs);
     let unused = Pair::from_fn(|side| calls[side].map(|_| Usage::new(&jobs[side])));
-    let groups = calls.each(|calls| calls.unwrap_or_default().iter().map(|call| call.group).collect::<FxHashSet<_>>().len());
+    let groups =
+        calls.each(|calls| calls.unwrap_or_default().iter().map(|call| call.group).collect::<FxHashSet<_>>().len());
     let by_order = groups.any(|&count| count > 1) && groups.all(|&count| count != 1);
     let mut rows = BTreeMap::<CommKey, Pair<Option<Usage>>>::new();
     for (side, calls) in calls.iter() {
@@ -191,10 +204,14 @@ fn rows(jobs: &Pair<Arc<Job>>, grouping: Grouping) -> Vec<CommRow> {
                 group => by_order.then(|| *numbered.entry(group).or_insert_with(|| Name::from(&format!("#{next}")))),
             };
             let instance = Instance { step: call.step, shares: &jobs[side].instances[&(call.step, call.id)] };
-            let transit = if has_measured_transit || call.is_point_to_point() { call.transit } else { instance.shortest() };
-            let (kind, group) = ((grouping != Grouping::Group).then_some(call.kind), group.filter(|_| grouping != Grouping::Kind));
+            let transit =
+                if has_measured_transit || call.is_point_to_point() { call.transit } else { instance.shortest() };
+            let (kind, group) =
+                ((grouping != Grouping::Group).then_some(call.kind), group.filter(|_| grouping != Grouping::Kind));
             let key = CommKey { kind, group, bytes: call.bytes.filter(|_| by_size) };
-            rows.entry(key).or_insert_with(|| unused.clone())[side].iter_mut().for_each(|usage| usage.add(call, transit, instance.spread()));
+            rows.entry(key).or_insert_with(|| unused.clone())[side]
+                .iter_mut()
+                .for_each(|usage| usage.add(call, transit, instance.spread()));
         }
     }
     let mut rows: Vec<CommRow> = rows.into_iter().map(|(key, usage)| CommRow { key, usage }).collect();

@@ -36,7 +36,8 @@ pub fn straggler_sentence(straggler: &Straggler) -> Message {
         Reason::Free => "straggler-free",
         Reason::Link => "straggler-link",
     };
-    let times = Message::new(key).with("excess", Value::time(straggler.excess)).with("extra", Value::time(straggler.extra));
+    let times =
+        Message::new(key).with("excess", Value::time(straggler.excess)).with("extra", Value::time(straggler.extra));
     times.with("rank", id(straggler.rank))
 }
 
@@ -59,8 +60,14 @@ fn straggler(job: &JobComparison) -> Option<Finding> {
         figure,
         unit: Unit::Time,
         effect: figure.diff(),
-        sentence: if is_new.is_some() { Message::new("straggler-is-new").with("straggler", sentence) } else { sentence },
-        next_step: Message::new("next-straggler").with("rank", id(straggler.rank)).with("typical", id(straggler.typical)),
+        sentence: if is_new.is_some() {
+            Message::new("straggler-is-new").with("straggler", sentence)
+        } else {
+            sentence
+        },
+        next_step: Message::new("next-straggler")
+            .with("rank", id(straggler.rank))
+            .with("typical", id(straggler.typical)),
         link: Link::Rank(Side::Cand, straggler.rank),
     })
 }
@@ -76,7 +83,9 @@ pub fn imbalance_sentence(imbalance: &Imbalance) -> Message {
         .with("extra", Value::time(imbalance.extra_compute))
         .with("wait", Value::time(imbalance.wait));
     let kernels = imbalance.extra_kernels.iter().take(NAMED_KERNELS).map(|(name, time)| {
-        Message::new("stage-kernel").with("name", Value::text(short_name(name))).with("time", Value::Change(*time, Unit::Time))
+        Message::new("stage-kernel")
+            .with("name", Value::text(short_name(name)))
+            .with("time", Value::Change(*time, Unit::Time))
     });
     match kernels.reduce(|first, next| Message::new("job-list").with("first", first).with("next", next)) {
         Some(kernels) => Message::new("stage-imbalance-in").with("imbalance", sentence).with("kernels", kernels),
@@ -102,7 +111,8 @@ fn imbalance(job: &JobComparison) -> Option<Finding> {
 /// The slowest of the links that are slow in the candidate only, or slower still.
 fn slow_link(job: &JobComparison) -> Option<Finding> {
     let slow = job.links.iter().filter(|row| row.has_slowed() || (row.is_slow(Side::Cand) && !row.is_slow(Side::Base)));
-    let reference = |row: &LinkRow| if row.has_slowed() { row.bandwidth().base } else { row.links.cand.as_ref()?.usual };
+    let reference =
+        |row: &LinkRow| if row.has_slowed() { row.bandwidth().base } else { row.links.cand.as_ref()?.usual };
     let share = |row: &LinkRow| Figure::new(reference(row), row.bandwidth().cand).ratio().unwrap_or(1.0);
     let worst = slow.clone().min_by(|a, b| share(a).total_cmp(&share(b)))?;
     let ends = |key| Message::new(key).with("from", id(worst.from)).with("to", id(worst.to));
@@ -148,15 +158,18 @@ fn lower_clock(job: &JobComparison) -> Option<Finding> {
 
 /// One finding for errors and one for drops, each about its worst port.
 fn faults(job: &JobComparison) -> Vec<Finding> {
-    let of_side = |side| job.surveys[side].faults().flat_map(|(rank, faults)| faults.iter().map(move |fault| (rank, fault)));
-    let before: FxHashMap<_, f64> = of_side(Side::Base).map(|(rank, fault)| ((rank, fault.key), fault.percent)).collect();
+    let of_side =
+        |side| job.surveys[side].faults().flat_map(|(rank, faults)| faults.iter().map(move |fault| (rank, fault)));
+    let before: FxHashMap<_, f64> =
+        of_side(Side::Base).map(|(rank, fault)| ((rank, fault.key), fault.percent)).collect();
     let finding = |(is_drop, cause, key)| {
         let new = of_side(Side::Cand).filter(|(rank, fault)| {
             fault.is_drop() == is_drop && fault.percent > MORE_FAULTS * before.get(&(*rank, fault.key)).unwrap_or(&0.0)
         });
         let new: Vec<_> = new.collect();
         let &(rank, worst) = new.iter().max_by(|a, b| a.1.percent.total_cmp(&b.1.percent))?;
-        let figure = Figure::new(before.get(&(rank, worst.key)).copied(), Some(worst.percent)).map(|rate| Some(rate? / 100.0));
+        let figure =
+            Figure::new(before.get(&(rank, worst.key)).copied(), Some(worst.percent)).map(|rate| Some(rate? / 100.0));
         let sentence = Message::new(key)
             .with("source", worst.key.source)
             .with("ranks", list(new.iter().map(|(rank, _)| *rank)))
@@ -169,5 +182,8 @@ fn faults(job: &JobComparison) -> Vec<Finding> {
         let link = if is_in_scope { Link::Hardware } else { Link::Rank(Side::Cand, rank) };
         Some(Finding { cause, subject, figure, unit: Unit::Share, effect: None, sentence, next_step, link })
     };
-    [(true, "packet drops", "packets-dropped"), (false, "packet errors", "packets-damaged")].into_iter().filter_map(finding).collect()
+    [(true, "packet drops", "packets-dropped"), (false, "packet errors", "packets-damaged")]
+        .into_iter()
+        .filter_map(finding)
+        .collect()
 }

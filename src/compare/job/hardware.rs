@@ -67,7 +67,8 @@ impl SeriesRow {
     fn has_worsened(&self) -> bool {
         let Figure { base, cand } = self.mean();
         let has_more_faults = cand.is_some_and(|cand| cand > MORE_FAULTS * base.unwrap_or(0.0));
-        (self.key.counts_faults() && has_more_faults) || (self.key.is_clock() && self.mean().ratio().is_some_and(|ratio| ratio < LOWER_CLOCK))
+        (self.key.counts_faults() && has_more_faults)
+            || (self.key.is_clock() && self.mean().ratio().is_some_and(|ratio| ratio < LOWER_CLOCK))
     }
 
     fn has_curve(&self) -> bool {

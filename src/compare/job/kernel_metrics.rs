@@ -17,7 +17,9 @@ impl KernelMetric {
     /// Blank for text, and where nothing changed.
     pub fn change(&self) -> Value {
         match self.values.base {
-            Value::Number(_, unit) if self.values.base != self.values.cand => change(self.values.each(Value::number), unit),
+            Value::Number(_, unit) if self.values.base != self.values.cand => {
+                change(self.values.each(Value::number), unit)
+            }
             _ => Value::Blank,
         }
     }
@@ -31,7 +33,9 @@ const FACTS: [Fact; 5] = [
     ("grid", |detail| detail.grid.map(Value::from)),
     ("block", |detail| detail.block.map(Value::from)),
     ("registers", |detail| detail.registers.map(|count| Value::count(count as usize))),
-    ("occupancy", |detail| detail.occupancy_percent.map(|percent| Value::Number(f64::from(percent) / 100.0, Unit::Share))),
+    ("occupancy", |detail| {
+        detail.occupancy_percent.map(|percent| Value::Number(f64::from(percent) / 100.0, Unit::Share))
+    }),
 ];
 
 /// Leaves out the counters that are zero on both sides, such as the vector pipes of a cube kernel.

@@ -58,7 +58,8 @@ impl Matrix {
     /// Of the `wanted` transport if there is such a one, else of the first.
     pub fn new(links: &[LinkRow], wanted: Option<Name>) -> Self {
         let transports = transports(links);
-        let transport = wanted.filter(|name| transports.contains(name)).or(transports.first().copied()).unwrap_or_default();
+        let transport =
+            wanted.filter(|name| transports.contains(name)).or(transports.first().copied()).unwrap_or_default();
         let own = || links.iter().enumerate().filter(|(_, link)| link.transport == transport);
         let ranks: BTreeSet<RankId> = own().flat_map(|(_, link)| [link.from, link.to]).collect();
         let ranks_per_cell = ranks.len().div_ceil(Self::MOST_CELLS).next_power_of_two();
@@ -102,6 +103,8 @@ pub(super) fn table(jobs: &Pair<Arc<Job>>) -> Rows<LinkRow> {
         .compared("link_gb_s", Unit::Plain, LinkRow::bandwidth)
         .figure("sent_bytes", Unit::Bytes, |row| row.links.each(|link| Some(link.as_ref()?.traffic.bytes)))
         .figure("transit_us", Unit::Time, LinkRow::time)
-        .paired("is_slow", |row, side| row.links[side].as_ref().map_or(Value::Unknown, |_| yes_or_no(row.is_slow(side))))
+        .paired("is_slow", |row, side| {
+            row.links[side].as_ref().map_or(Value::Unknown, |_| yes_or_no(row.is_slow(side)))
+        })
         .finish()
 }

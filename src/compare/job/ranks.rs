@@ -55,7 +55,9 @@ pub(super) fn ranks(jobs: &Pair<Arc<Job>>) -> Rows<RankRow> {
         .column("step_us", |row| time(row.step.duration));
     Part::ALL
         .into_iter()
-        .fold(table, |table, part| table.column(part.metric(), move |row| time(row.step.parts.and_then(|all| all.get(part)))))
+        .fold(table, |table, part| {
+            table.column(part.metric(), move |row| time(row.step.parts.and_then(|all| all.get(part))))
+        })
         .column("overlapped_comm_us", |row| time(row.step.parts.and_then(|parts| parts.overlapped_comm)))
         .finish()
 }

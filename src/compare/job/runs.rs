@@ -44,10 +44,17 @@ impl SettingRow {
 pub(super) fn settings(scopes: &Pair<Scope>) -> Rows<SettingRow> {
     let mut settings = BTreeMap::<&String, Pair<Option<String>>>::new();
     for (side, scope) in scopes.iter() {
-        scope.settings().values.iter().for_each(|(key, value)| settings.entry(key).or_default()[side] = Some(value.clone()));
+        scope
+            .settings()
+            .values
+            .iter()
+            .for_each(|(key, value)| settings.entry(key).or_default()[side] = Some(value.clone()));
     }
-    let mut rows: Vec<SettingRow> = settings.into_iter().map(|(key, values)| SettingRow { key: key.clone(), values }).collect();
-    rows.sort_by_key(|row| (row.state(), ORDER.iter().position(|family| row.key.starts_with(family)).unwrap_or(ORDER.len())));
+    let mut rows: Vec<SettingRow> =
+        settings.into_iter().map(|(key, values)| SettingRow { key: key.clone(), values }).collect();
+    rows.sort_by_key(|row| {
+        (row.state(), ORDER.iter().position(|family| row.key.starts_with(family)).unwrap_or(ORDER.len()))
+    });
     let side = |table: Definition<SettingRow>, side: Side| {
         let cell = move |row: &SettingRow| row.values[side].as_ref().map_or(Value::Unknown, Value::text);
         table.custom(side.key(), "value", Role::Side(side), cell)
@@ -88,7 +95,11 @@ const CONTENTS: [(&str, &str, &[FileKind]); 8] = {
         ("content-kernels", "advice-kernels", &[KernelTable, Database]),
         ("content-steps", "advice-steps", &[StepTable, AnalysisDatabase, ClusterStepTable, ClusterDatabase]),
         ("content-memory", "advice-memory", &[OperatorMemory, MemoryRecord, ModuleMemory, Database]),
-        ("content-communication", "advice-level", &[Communication, ClusterCommunication, AnalysisDatabase, ClusterDatabase]),
+        (
+            "content-communication",
+            "advice-level",
+            &[Communication, ClusterCommunication, AnalysisDatabase, ClusterDatabase],
+        ),
         ("content-links", "advice-level", &[CommunicationMatrix, ClusterMatrix, AnalysisDatabase, ClusterDatabase]),
         ("content-hardware", "advice-hardware", &[Hardware]),
         ("content-settings", "advice-settings", &[ProfilerInfo, ProfilerMetadata]),
@@ -101,11 +112,13 @@ fn contents(scope: &Scope) -> Vec<Content> {
     let is_ascend = scope.profiles[0].capture.profiler == Profiler::Ascend;
     let content = |&(name, advice, kinds): &(&'static str, &'static str, &[FileKind])| {
         let has = |files: &Files| kinds.iter().any(|&kind| files.first(kind).is_some());
-        let having = || ranks.iter().filter(|rank| has(cluster_files) || rank.captures.iter().any(|source| has(&source.files)));
+        let having =
+            || ranks.iter().filter(|rank| has(cluster_files) || rank.captures.iter().any(|source| has(&source.files)));
         let sample = having().find(|rank| rank.id == scope.rank).or_else(|| having().next());
         let own = sample.into_iter().flat_map(|rank| &rank.captures).map(|source| &source.files);
         let paths = own.chain([cluster_files]).flat_map(|files| kinds.iter().flat_map(|&kind| files.all(kind)));
-        let mut files: Vec<String> = paths.filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
+        let mut files: Vec<String> =
+            paths.filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
         files.sort();
         files.dedup();
         Content { name, files, ranks: having().count(), advice: sample.is_none().then(|| Message::new(advice)) }

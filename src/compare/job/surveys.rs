@@ -75,7 +75,9 @@ impl Surveys {
     pub fn read_pending(&mut self, progress: &Progress, mut report: impl FnMut(&Self)) -> Result<()> {
         let mut turns = Vec::new();
         for (place, survey) in self.0.iter().enumerate() {
-            turns.extend(batches(survey, survey.pending()).into_iter().enumerate().map(|(turn, batch)| (turn, place, batch)));
+            turns.extend(
+                batches(survey, survey.pending()).into_iter().enumerate().map(|(turn, batch)| (turn, place, batch)),
+            );
         }
         turns.sort();
         // Reading announces only the file in hand, so the whole is announced here and settled batch by batch.

@@ -30,7 +30,9 @@ fn text(cell: Cell<'_>) -> &str {
 
 pub fn operations(path: &Path, progress: &Progress) -> Result<Operations> {
     let database = Database::open(path, progress)?;
-    let key = |[step, of_rank, name, id]: [Cell; 4]| (step_number(text(step)), rank(of_rank), Name::from(text(name)), group(id));
+    let key = |[step, of_rank, name, id]: [Cell; 4]| {
+        (step_number(text(step)), rank(of_rank), Name::from(text(name)), group(id))
+    };
     let (mut traffics, mut seen) = (FxHashMap::<_, Transports>::default(), FxHashSet::default());
     database.rows(
         &table(&database, "Bandwidth"),
@@ -55,7 +57,15 @@ pub fn operations(path: &Path, progress: &Progress) -> Result<Operations> {
     let mut operations = Operations::new();
     database.rows(
         &table(&database, "Time"),
-        ["step", "rank_id", "hccl_op_name", "group_name", "start_timestamp", "elapse_time|elapsed_time", "transit_time"],
+        [
+            "step",
+            "rank_id",
+            "hccl_op_name",
+            "group_name",
+            "start_timestamp",
+            "elapse_time|elapsed_time",
+            "transit_time",
+        ],
         |[step, rank, name, id, start, elapsed, transit]| {
             let key @ (_, rank, _, group) = key([step, rank, name, id]);
             let times = Times { start_us: start.float(), elapsed_ms: elapsed.float(), transit_ms: transit.float() };
@@ -73,7 +83,16 @@ pub fn links(path: &Path, is_cluster: bool, progress: &Progress) -> Result<Vec<L
     let (database, mut links) = (Database::open(path, progress)?, Vec::new());
     database.rows(
         &table(&database, "Matrix"),
-        ["step", "hccl_op_name", "group_name", "src_rank", "dst_rank", "transport_type", "transit_size", "transit_time"],
+        [
+            "step",
+            "hccl_op_name",
+            "group_name",
+            "src_rank",
+            "dst_rank",
+            "transport_type",
+            "transit_size",
+            "transit_time",
+        ],
         |[step, name, id, from, to, transport, size, time]| {
             let link = || {
                 Some(LinkRecord {

@@ -20,13 +20,14 @@ pub type Operations = BTreeMap<Option<RankId>, Vec<CommRecord>>;
 /// The operations in one capture's files or in a cluster's.
 pub fn operations(files: &Files, progress: &Progress) -> Result<Operations> {
     use FileKind::{AnalysisDatabase, ClusterCommunication, ClusterDatabase, Communication};
-    let mut operations = read_first(files, [Communication, ClusterCommunication, AnalysisDatabase, ClusterDatabase], |kind, path| {
-        match kind {
-            Communication => json::operations(path, progress),
-            ClusterCommunication => json::cluster_operations(path, progress),
-            _ => database::operations(path, progress),
-        }
-    })?;
+    let mut operations =
+        read_first(files, [Communication, ClusterCommunication, AnalysisDatabase, ClusterDatabase], |kind, path| {
+            match kind {
+                Communication => json::operations(path, progress),
+                ClusterCommunication => json::cluster_operations(path, progress),
+                _ => database::operations(path, progress),
+            }
+        })?;
     operations.values_mut().for_each(|records| records.sort_by_key(|record| (record.step, record.start)));
     Ok(operations)
 }
@@ -34,10 +35,14 @@ pub fn operations(files: &Files, progress: &Progress) -> Result<Operations> {
 /// The link matrix in one capture's files or in a cluster's.
 pub fn links(files: &Files, progress: &Progress) -> Result<Vec<LinkRecord>> {
     use FileKind::{AnalysisDatabase, ClusterDatabase, ClusterMatrix, CommunicationMatrix};
-    read_first(files, [CommunicationMatrix, ClusterMatrix, AnalysisDatabase, ClusterDatabase], |kind, path| match kind {
-        CommunicationMatrix | ClusterMatrix => json::links(path, kind == ClusterMatrix, progress),
-        _ => database::links(path, kind == ClusterDatabase, progress),
-    })
+    read_first(
+        files,
+        [CommunicationMatrix, ClusterMatrix, AnalysisDatabase, ClusterDatabase],
+        |kind, path| match kind {
+            CommunicationMatrix | ClusterMatrix => json::links(path, kind == ClusterMatrix, progress),
+            _ => database::links(path, kind == ClusterDatabase, progress),
+        },
+    )
 }
 
 fn read_first<T: Default, const N: usize>(
@@ -57,7 +62,8 @@ fn is_total(name: &str) -> bool {
 /// Whether a matrix entry repeats traffic that another entry holds.
 fn is_repeat(name: &str) -> bool {
     let sample = name.split('@').next().and_then(|name| name.rsplit_once('-'));
-    is_total(name) || sample.is_some_and(|(_, which)| ["top", "middle", "bottom"].iter().any(|word| which.starts_with(word)))
+    is_total(name)
+        || sample.is_some_and(|(_, which)| ["top", "middle", "bottom"].iter().any(|word| which.starts_with(word)))
 }
 
 /// From `step13`, `13` or a bare `step`.

@@ -126,7 +126,9 @@ pub fn label_stride(count: usize, most: usize) -> usize {
 /// Marks at the places 0 to `count`, at most `most` of them.
 pub fn places_grid(count: usize, most: usize) -> impl Fn(GridInput) -> Vec<GridMark> {
     let stride = label_stride(count, most);
-    move |_| (0..count).step_by(stride).map(|place| GridMark { value: place as f64, step_size: stride as f64 }).collect()
+    move |_| {
+        (0..count).step_by(stride).map(|place| GridMark { value: place as f64, step_size: stride as f64 }).collect()
+    }
 }
 
 /// The place, of those centred on 0 to `count`, that a coordinate falls in.

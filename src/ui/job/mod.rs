@@ -51,7 +51,11 @@ fn findings_ui(ui: &mut Ui, job: &JobComparison, causes: &[&str]) {
     if !findings.is_empty() {
         kit::banner_ui(ui, Tone::Warning, |ui| {
             for finding in findings {
-                kit::note_ui(ui, Tone::Warning, &format!("{} {}", ui.say(&finding.sentence), ui.say(&finding.next_step)));
+                kit::note_ui(
+                    ui,
+                    Tone::Warning,
+                    &format!("{} {}", ui.say(&finding.sentence), ui.say(&finding.next_step)),
+                );
             }
         });
     }

@@ -36,7 +36,10 @@ impl Links {
             return;
         }
         let work = |(job, transport): &(JobKey, Option<Name>)| Matrix::new(&job.0.links, *transport);
-        let Some(((JobKey(job), _), matrix)) = self.matrix.get(ui.ctx(), (JobKey(job.clone()), self.transport), work) else { return };
+        let Some(((JobKey(job), _), matrix)) = self.matrix.get(ui.ctx(), (JobKey(job.clone()), self.transport), work)
+        else {
+            return;
+        };
         let tools = |ui: &mut Ui| {
             let (mut shown, choices) = (matrix.transport, matrix.transports.iter().map(|name| (*name, name.as_str())));
             if kit::segmented_ui(ui, &mut shown, &choices.collect::<Vec<_>>()) {
@@ -44,7 +47,8 @@ impl Links {
             }
             ui.label(text::caption(ui.words("links-key")));
         };
-        let panels: &[Panel] = if job.is_one_run { &[Some(Side::Cand)] } else { &[Some(Side::Base), Some(Side::Cand), None] };
+        let panels: &[Panel] =
+            if job.is_one_run { &[Some(Side::Cand)] } else { &[Some(Side::Base), Some(Side::Cand), None] };
         let clicked = chart_card_ui(ui, &ui.words("links-bandwidth"), "links", tools, |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
             let show = |(ui, &panel): (&mut Ui, &Panel)| panel_ui(ui, job, matrix, panel);
@@ -66,7 +70,8 @@ fn bandwidth_colour(palette: &Palette, share: f32) -> Color32 {
 
 /// Returns the link that was clicked.
 fn panel_ui(ui: &mut Ui, job: &JobComparison, matrix: &Matrix, panel: Panel) -> Option<usize> {
-    let (palette, count, cells) = (ui.palette(), matrix.ranks.len(), &matrix.cells[panel.map_or(2, |side| side as usize)]);
+    let (palette, count, cells) =
+        (ui.palette(), matrix.ranks.len(), &matrix.cells[panel.map_or(2, |side| side as usize)]);
     ui.spacing_mut().item_spacing.x = 8.0;
     let title = ui.words(panel.map_or("heading-difference", kit::side_key));
     ui.horizontal(|ui| {
@@ -87,7 +92,8 @@ fn panel_ui(ui: &mut Ui, job: &JobComparison, matrix: &Matrix, panel: Panel) -> 
         return None;
     }
     let size = (ui.available_width() - LABEL_WIDTH).min(LARGEST_CELL * count as f32).min(LARGEST_MATRIX);
-    let plot = chart::plot(ui, ("matrix", panel)).width(size).height(size).invert_y(true).show_axes(false).show_grid(false);
+    let plot =
+        chart::plot(ui, ("matrix", panel)).width(size).height(size).invert_y(true).show_axes(false).show_grid(false);
     ui.add_space(14.0);
     let row = ui.horizontal_top(|ui| {
         ui.add_space(LABEL_WIDTH);
@@ -97,7 +103,9 @@ fn panel_ui(ui: &mut Ui, job: &JobComparison, matrix: &Matrix, panel: Panel) -> 
     let canvas = row.inner;
     canvas.painter.rect_stroke(canvas.frame(), 0, (1.0, palette.rule), StrokeKind::Outside);
     let appearance = |link: &LinkRow| match panel.map(|side| link.bandwidth()[side].unwrap_or(0.0)) {
-        Some(own) => (bandwidth_colour(palette, (own / matrix.highest_bandwidth) as f32), Value::Number(own, Unit::Plain)),
+        Some(own) => {
+            (bandwidth_colour(palette, (own / matrix.highest_bandwidth) as f32), Value::Number(own, Unit::Plain))
+        }
         None => {
             let change = link.bandwidth().ratio().unwrap_or(1.0) - 1.0;
             (change_colour(palette, -change / FULL_CHANGE), Value::Change(change, Unit::Share))
@@ -122,14 +130,17 @@ fn panel_ui(ui: &mut Ui, job: &JobComparison, matrix: &Matrix, panel: Panel) -> 
 fn paint_ranks(ui: &Ui, canvas: &Canvas, matrix: &Matrix) {
     let frame = canvas.frame();
     let stride = label_stride(matrix.ranks.len(), (frame.width() / 28.0) as usize);
-    let places = matrix.ranks.iter().enumerate().step_by(stride).map(|(at, rank)| (canvas.position(at as f64, at as f64), rank));
+    let places =
+        matrix.ranks.iter().enumerate().step_by(stride).map(|(at, rank)| (canvas.position(at as f64, at as f64), rank));
     let label = |position, rank: &u32| (position, rank.to_string(), text::regular(text::SMALL), ui.palette().weak);
     canvas.labels(Align2::CENTER_BOTTOM, places.clone().map(|(at, rank)| label(pos2(at.x, frame.top() - 3.0), rank)));
     canvas.labels(Align2::RIGHT_CENTER, places.map(|(at, rank)| label(pos2(frame.left() - 6.0, at.y), rank)));
 }
 
 fn link_ui(ui: &mut Ui, job: &JobComparison, matrix: &Matrix, link: &LinkRow) {
-    let ends = Message::new("job-link-subject").with("from", Value::Id(link.from.into())).with("to", Value::Id(link.to.into()));
+    let ends = Message::new("job-link-subject")
+        .with("from", Value::Id(link.from.into()))
+        .with("to", Value::Id(link.to.into()));
     ui.label(text::strong(format!("{} · {}", link.transport, ui.say(&ends))));
     Grid::new("link").min_row_height(0.0).show(ui, |ui| {
         for &side in job.sides() {
@@ -144,6 +155,8 @@ fn link_ui(ui: &mut Ui, job: &JobComparison, matrix: &Matrix, link: &LinkRow) {
         }
     });
     if matrix.ranks_per_cell > 1 {
-        ui.label(text::caption(ui.say(&Message::new("links-shared-cells").with("count", Value::count(matrix.ranks_per_cell)))));
+        ui.label(text::caption(
+            ui.say(&Message::new("links-shared-cells").with("count", Value::count(matrix.ranks_per_cell))),
+        ));
     }
 }

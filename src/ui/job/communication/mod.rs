@@ -140,7 +140,8 @@ impl CommunicationPage {
             self.selected = Some(rows[row].key);
         }
         if rows.is_some() && self.figures == Figures::Waiting {
-            let key = if job.communication.is_transit_measured { "comm-transit-measured" } else { "comm-transit-inferred" };
+            let key =
+                if job.communication.is_transit_measured { "comm-transit-measured" } else { "comm-transit-inferred" };
             ui.label(text::caption(ui.words(key)));
         }
     }

@@ -31,7 +31,8 @@ impl Shares {
     pub fn ui(&mut self, ui: &mut Ui, job: &Arc<JobComparison>, row: &CommRow) {
         let key = Some((JobKey(job.clone()), row.key));
         if self.chosen_for != key {
-            (self.chosen_for, self.calls) = (key, row.usage.each(|usage| usage.as_ref().map_or(0, |usage| usage.most_uneven())));
+            (self.chosen_for, self.calls) =
+                (key, row.usage.each(|usage| usage.as_ref().map_or(0, |usage| usage.most_uneven())));
         }
         let instances = Pair::from_fn(|side| row.usage[side].as_ref()?.instance(&job.jobs[side], self.calls[side]));
         let shares = || instances.iter().flat_map(|(_, instance)| instance).map(|instance| instance.shares);
@@ -40,7 +41,10 @@ impl Shares {
         let size = row.key.bytes.map(|bytes| Value::Number(bytes as f64, Unit::Bytes));
         let names = [row.key.kind.map(Value::Word), row.key.group.map(Value::from), size];
         let name = names.iter().flatten().map(|name| ui.spell(name)).collect::<Vec<_>>().join(" · ");
-        let heading = ui.say(&Message::new(if name.is_empty() { "comm-shares" } else { "comm-shares-of" }).with("name", Value::text(name)));
+        let heading = ui.say(
+            &Message::new(if name.is_empty() { "comm-shares" } else { "comm-shares-of" })
+                .with("name", Value::text(name)),
+        );
         let legend = |ui: &mut Ui| {
             kit::swatch_ui(ui, ui.palette().communication, &ui.language().heading("transit_us"));
             kit::swatch_ui(ui, ui.palette().free, &ui.language().heading("wait_us"));
@@ -52,7 +56,11 @@ impl Shares {
                     ui.spacing_mut().item_spacing.x = 8.0;
                     let Some((usage, instance)) = row.usage[side].as_ref().zip(instances[side].as_ref()) else {
                         kit::side_ui(ui, side);
-                        ui.label(text::weak(ui.words(if row.usage[side].is_some() { "comm-no-calls" } else { "not-recorded" })));
+                        ui.label(text::weak(ui.words(if row.usage[side].is_some() {
+                            "comm-no-calls"
+                        } else {
+                            "not-recorded"
+                        })));
                         continue;
                     };
                     chooser_ui(ui, side, instance, &mut self.calls[side], usage.calls());
@@ -68,7 +76,8 @@ fn chooser_ui(ui: &mut Ui, side: Side, instance: &Instance, call: &mut usize, ca
         kit::side_ui(ui, side);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            let place = Message::new(if instance.step.number == UNMARKED_STEP { "comm-call" } else { "comm-call-in-step" });
+            let place =
+                Message::new(if instance.step.number == UNMARKED_STEP { "comm-call" } else { "comm-call-in-step" });
             let place = place.with("nth", Value::count(*call + 1)).with("count", Value::count(calls));
             for (icon, key, by) in [(Icon::Right, "comm-next-call", 1), (Icon::Left, "comm-previous-call", calls - 1)] {
                 if calls > 1 && kit::icon_button_ui(ui, icon, key).clicked() {
@@ -100,7 +109,13 @@ fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64
     let places = (bars.len() as f32).max(height / BAR_PITCH);
     let row = ui.horizontal_top(|ui| {
         ui.add_space(LABEL_WIDTH);
-        Canvas::new(ui, plot, [-1.02 * longest..=0.02 * longest, -0.5..=f64::from(places) - 0.5], &ui.say(&sentence), |_| {})
+        Canvas::new(
+            ui,
+            plot,
+            [-1.02 * longest..=0.02 * longest, -0.5..=f64::from(places) - 0.5],
+            &ui.say(&sentence),
+            |_| {},
+        )
     });
     let canvas = row.inner;
     let bar = |place: usize, time: i64| canvas.rect([-time as f64, 0.0], [place as f64 - 0.36, place as f64 + 0.36]);
@@ -128,7 +143,9 @@ fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64
         canvas.tooltip(|ui| {
             ui.label(text::strong(rank_name(ui, job, share.rank)));
             let transit = Value::measured(transit_of(share).map(|time| time as f64), Unit::Time);
-            ui.label(ui.say(&Message::new("comm-share").with("time", Value::time(share.elapsed as f64)).with("transit", transit)));
+            ui.label(ui.say(
+                &Message::new("comm-share").with("time", Value::time(share.elapsed as f64)).with("transit", transit),
+            ));
         });
     }
 }

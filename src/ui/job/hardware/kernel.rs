@@ -29,15 +29,22 @@ impl KernelView {
         ui.columns_const(|[left, right]| {
             kit::card_ui(left, |ui| {
                 kit::heading_ui(ui, &ui.words("page-kernels"), |_| {});
-                let table = TableUi::new(&rows.table).name("name").column("cand_us").column("diff_us").search(view.search);
+                let table =
+                    TableUi::new(&rows.table).name("name").column("cand_us").column("diff_us").search(view.search);
                 let response = table.follow(kernel, |row| rows[row].key.name == kernel).show(ui, &mut self.table);
                 response.picked.into_iter().for_each(|row| view.select(Selection::Kernel(rows[row].key.name)));
             });
-            chart_card_ui(right, &right.words("hardware-metrics"), "kernel-metrics", |_| {}, |ui| {
-                let Some(((_, kernel), metrics)) = metrics else { return };
-                ui.add(Label::new(text::strong(short_name(kernel))).truncate()).on_hover_text(kernel.as_str());
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| metrics_ui(ui, metrics));
-            });
+            chart_card_ui(
+                right,
+                &right.words("hardware-metrics"),
+                "kernel-metrics",
+                |_| {},
+                |ui| {
+                    let Some(((_, kernel), metrics)) = metrics else { return };
+                    ui.add(Label::new(text::strong(short_name(kernel))).truncate()).on_hover_text(kernel.as_str());
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| metrics_ui(ui, metrics));
+                },
+            );
         });
     }
 }

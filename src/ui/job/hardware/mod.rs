@@ -67,7 +67,9 @@ impl HardwarePage {
     /// Until the user chooses: the part that has a fault, else the kernels, else the first part.
     fn shown(&self, job: &JobComparison, has_kernels: bool) -> Option<Name> {
         let hardware = &job.in_scope.hardware;
-        let exists = |choice: &Option<Name>| choice.map_or(has_kernels, |name| hardware.sources.iter().any(|source| source.name == name));
+        let exists = |choice: &Option<Name>| {
+            choice.map_or(has_kernels, |name| hardware.sources.iter().any(|source| source.name == name))
+        };
         let faulty = hardware.sources.iter().find(|source| source.worsened.is_some());
         let usual = faulty.or(hardware.sources.first().filter(|_| !has_kernels)).map(|source| source.name);
         self.chosen.filter(exists).unwrap_or(usual)
@@ -76,11 +78,13 @@ impl HardwarePage {
     fn list_ui(&mut self, ui: &mut Ui, job: &JobComparison, has_kernels: bool, shown: Option<Name>) {
         let sources = &job.in_scope.hardware.sources;
         let kernels = has_kernels.then(|| (None, ui.words("page-kernels"), false));
-        let parts = sources.iter().map(|source| (Some(source.name), source.name.to_string(), source.worsened.is_some()));
+        let parts =
+            sources.iter().map(|source| (Some(source.name), source.name.to_string(), source.worsened.is_some()));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (choice, name, has_worsened) in kernels.into_iter().chain(parts) {
-                let mark = if has_worsened { kit::Icon::Warning.atom(Some(ui.palette().warning)) } else { Atom::default() };
+                let mark =
+                    if has_worsened { kit::Icon::Warning.atom(Some(ui.palette().warning)) } else { Atom::default() };
                 let button = Button::selectable(shown == choice, (name, Atom::grow(), mark));
                 if ui.add(button.truncate().min_size(vec2(ui.available_width(), 28.0))).clicked() {
                     self.chosen = Some(choice);

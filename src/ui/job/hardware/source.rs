@@ -34,20 +34,28 @@ impl SourceView {
         let Some(source) = job.in_scope.hardware.sources.iter().find(|source| source.name == name) else { return };
         let rows = &source.series;
         let selected = rows.iter().find(|row| Some(row.key) == self.selected).or_else(|| rows.get(source.most_telling));
-        if source.has_curves && let Some(row) = selected {
+        if source.has_curves
+            && let Some(row) = selected
+        {
             let comparison = view.comparison.clone();
             let work = move |(job, key): &(JobKey, SeriesKey)| {
                 Pair::from_fn(|side| job.0.in_scope.hardware.curve(&comparison.scopes[side], side, *key, CURVE_POINTS))
             };
             if let Some(((_, key), curves)) = self.curves.get(ui.ctx(), (JobKey(job.clone()), row.key), work) {
-                let heading = key.item.map_or_else(|| key.metric.to_string(), |item| format!("{item} · {}", key.metric));
+                let heading =
+                    key.item.map_or_else(|| key.metric.to_string(), |item| format!("{item} · {}", key.metric));
                 let legend = |ui: &mut Ui| Side::BOTH.into_iter().rev().for_each(|side| scope_ui(ui, job, side));
                 chart_card_ui(ui, &heading, "hardware", legend, |ui| curves_ui(ui, &heading, curves));
             }
         }
         kit::card_ui(ui, |ui| {
-            let choices = [(None, "hardware-compared"), (Some(Side::Base), "hardware-base-file"), (Some(Side::Cand), "hardware-cand-file")];
-            let choices: Vec<_> = choices.into_iter().filter(|(side, _)| side.is_none_or(|side| source.files[side].is_some())).collect();
+            let choices = [
+                (None, "hardware-compared"),
+                (Some(Side::Base), "hardware-base-file"),
+                (Some(Side::Cand), "hardware-cand-file"),
+            ];
+            let choices: Vec<_> =
+                choices.into_iter().filter(|(side, _)| side.is_none_or(|side| source.files[side].is_some())).collect();
             kit::heading_ui(ui, &name, |ui| _ = choices.len() > 1 && kit::segmented_ui(ui, &mut self.file, &choices));
             if let Some(file) = self.file.and_then(|side| source.files[side].as_ref()) {
                 TableUi::new(file).rest().search(view.search).show(ui, &mut self.table);
@@ -68,7 +76,8 @@ impl SourceView {
 
 fn curves_ui(ui: &mut Ui, label: &str, curves: &Pair<Curve>) {
     let (palette, points) = (ui.palette(), curves.base.iter().chain(&curves.cand));
-    let (end, low, high) = points.fold((1.0, 0.0, 0.0), |(end, low, high), &[time, value]| (time.max(end), value.min(low), value.max(high)));
+    let (end, low, high) = points
+        .fold((1.0, 0.0, 0.0), |(end, low, high), &[time, value]| (time.max(end), value.min(low), value.max(high)));
     let margin = if high > low { 0.06 * (high - low) } else { 1.0 };
     let plot = measured_plot(ui, "curve", (ui.available_height() * 0.36).clamp(140.0, 480.0), Unit::Plain)
         .show_axes(true)

@@ -33,7 +33,8 @@ pub fn ranks_ui(ui: &mut Ui, canvas: &Canvas, scene: Scene, sides: &[Side]) {
         _ => None,
     };
     let marked = late.take(16).chain(selected);
-    let marked = marked.filter_map(|(rank, colour)| Some(label(charts.column_of(rank)?, rank, text::semibold(text::SMALL), colour)));
+    let marked = marked
+        .filter_map(|(rank, colour)| Some(label(charts.column_of(rank)?, rank, text::semibold(text::SMALL), colour)));
     let widest = charts.pairs.last().map_or(1, |pair| pair.rank.to_string().len()) as f32 * 7.0 + 12.0;
     let stride = label_stride(charts.columns.len(), (canvas.frame().width() / widest) as usize);
     let regular = charts.columns.iter().enumerate().step_by(stride).map(|(place, column)| {

@@ -41,7 +41,8 @@ fn edges(canvas: &Canvas, column: usize, nth: usize, count: usize) -> [f64; 2] {
 
 /// Each known part from the bottom up, or the whole step where its parts are unknown.
 fn pieces(pair: &RankPair, side: Side, palette: &Palette) -> Vec<(f64, Color32)> {
-    let known: Vec<_> = pair.parts.iter().zip(palette.parts()).filter_map(|(part, colour)| Some((part[side]?, colour))).collect();
+    let known: Vec<_> =
+        pair.parts.iter().zip(palette.parts()).filter_map(|(part, colour)| Some((part[side]?, colour))).collect();
     if known.is_empty() { pair.step[side].map(|step| (step, palette.faint)).into_iter().collect() } else { known }
 }
 
@@ -51,7 +52,8 @@ fn breakdown_ui(ui: &mut Ui, view: &mut View, scene: Scene, sides: &[Side], heig
     let top = HEADROOM * shown.map(|place| charts.pairs[place].step.largest()).fold(1.0, f64::max);
     ui.add_space(if scene.has_stages() { axis::LABEL_HEIGHT } else { 0.0 });
     let plot = measured_plot(ui, sides[0].key(), height, Unit::Time);
-    let canvas = Canvas::new(ui, plot, [scene.x_range(), -0.04 * top..=top], &ui.words("ranks-bars-description"), |_| {});
+    let canvas =
+        Canvas::new(ui, plot, [scene.x_range(), -0.04 * top..=top], &ui.words("ranks-bars-description"), |_| {});
     let hovered = canvas.pointer().and_then(|pointer| {
         let column = place_at(pointer.x, charts.columns.len())?;
         let side = sides[if pointer.x < column as f64 { 0 } else { sides.len() - 1 }];
@@ -69,13 +71,19 @@ fn breakdown_ui(ui: &mut Ui, view: &mut View, scene: Scene, sides: &[Side], heig
             }
             let bar = canvas.rect(x, [0.0, end]);
             if sides.len() > 1 {
-                fills.push((Rect::from_min_size(bar.left_bottom() + vec2(0.0, 4.0), vec2(bar.width(), 3.0)), palette.side[side]));
+                fills.push((
+                    Rect::from_min_size(bar.left_bottom() + vec2(0.0, 4.0), vec2(bar.width(), 3.0)),
+                    palette.side[side],
+                ));
                 times.push(None);
             }
             let scopes = if scene.job.is_one_run { &Side::BOTH[..] } else { &[side] };
-            let holds = |side: &&Side| charts.pairs[members.members.clone()].iter().any(|pair| pair.rank == scene.current()[**side]);
+            let holds = |side: &&Side| {
+                charts.pairs[members.members.clone()].iter().any(|pair| pair.rank == scene.current()[**side])
+            };
             let outline = scopes.iter().rfind(holds).map(|&side| palette.side[side]);
-            let outline = outline.filter(|_| charts.pairs.len() > 1).or((hovered == Some((side, place))).then_some(palette.text));
+            let outline =
+                outline.filter(|_| charts.pairs.len() > 1).or((hovered == Some((side, place))).then_some(palette.text));
             outlines.push((bar, outline, scene.is_late(side, pair.rank)));
         }
     }
@@ -84,7 +92,9 @@ fn breakdown_ui(ui: &mut Ui, view: &mut View, scene: Scene, sides: &[Side], heig
         canvas.label_within(rect, || ui.spell(&Value::time(time)), Palette::ink_on(colour));
     }
     for &(bar, outline, _) in &outlines {
-        outline.into_iter().for_each(|colour| _ = canvas.painter.rect_stroke(bar, 2, (2.0, colour), StrokeKind::Outside));
+        outline
+            .into_iter()
+            .for_each(|colour| _ = canvas.painter.rect_stroke(bar, 2, (2.0, colour), StrokeKind::Outside));
     }
     paint_stragglers(ui, &canvas, outlines.iter().filter(|(.., is_late)| *is_late).map(|(bar, ..)| *bar));
     axis::paint_stages(ui, &canvas, scene, true);
@@ -106,20 +116,28 @@ fn paint_stragglers(ui: &Ui, canvas: &Canvas, bars: impl Iterator<Item = Rect> +
     let colour = ui.palette().slower;
     let tips = bars.map(|bar| bar.center_top() - vec2(0.0, 4.0));
     for tip in tips.clone() {
-        canvas.painter.add(Shape::convex_polygon(vec![tip, tip + vec2(-5.0, -6.0), tip + vec2(5.0, -6.0)], colour, Stroke::NONE));
+        canvas.painter.add(Shape::convex_polygon(
+            vec![tip, tip + vec2(-5.0, -6.0), tip + vec2(5.0, -6.0)],
+            colour,
+            Stroke::NONE,
+        ));
     }
-    let labels = tips.map(|tip| (tip - vec2(0.0, 6.0), ui.words("ranks-straggler"), text::semibold(text::SMALL), colour));
+    let labels =
+        tips.map(|tip| (tip - vec2(0.0, 6.0), ui.words("ranks-straggler"), text::semibold(text::SMALL), colour));
     canvas.labels(Align2::CENTER_BOTTOM, labels);
 }
 
 /// Parts that grew are stacked above the line and parts that shrank below it. A dash marks their sum.
 pub fn differences_ui(ui: &mut Ui, view: &mut View, scene: Scene) {
     let (charts, palette) = (scene.charts, ui.palette());
-    let shown = || charts.columns.iter().enumerate().filter_map(|(at, column)| Some((at, &charts.pairs[column.most_changed?])));
+    let shown =
+        || charts.columns.iter().enumerate().filter_map(|(at, column)| Some((at, &charts.pairs[column.most_changed?])));
     let mut stacks = Vec::new();
     for (column, pair) in shown() {
         let mut ends = [0.0; 2];
-        for (change, colour) in pair.parts.iter().zip(palette.parts()).filter_map(|(part, colour)| Some((part.diff()?, colour))) {
+        for (change, colour) in
+            pair.parts.iter().zip(palette.parts()).filter_map(|(part, colour)| Some((part.diff()?, colour)))
+        {
             let end = &mut ends[usize::from(change > 0.0)];
             stacks.push((column, [*end, *end + change], colour));
             *end += change;
@@ -129,13 +147,21 @@ pub fn differences_ui(ui: &mut Ui, view: &mut View, scene: Scene) {
     let (low, high) = ends.fold((0.0, 0.0), |(low, high), end| (end.min(low), end.max(high)));
     let margin = (0.08 * (high - low)).max(1e3);
     let plot = measured_plot(ui, "differences", SMALL_CHART_HEIGHT, Unit::Time);
-    let canvas = Canvas::new(ui, plot, [scene.x_range(), low - margin..=high + margin], &ui.words("ranks-differences-description"), |_| {});
+    let canvas = Canvas::new(
+        ui,
+        plot,
+        [scene.x_range(), low - margin..=high + margin],
+        &ui.words("ranks-differences-description"),
+        |_| {},
+    );
     let sums = shown().filter_map(|(column, pair)| {
         let dash = canvas.rect(edges(&canvas, column, 0, 1), [pair.step.diff()?; 2]);
         Some((dash.expand2(vec2(0.0, 1.0)), palette.text))
     });
     canvas.painter.hline(canvas.frame().x_range(), canvas.position(0.0, 0.0).y, Stroke::new(1.0, palette.faint));
-    canvas.fill(stacks.iter().map(|&(column, y, colour)| (canvas.rect(edges(&canvas, column, 0, 1), y), colour)).chain(sums));
+    canvas.fill(
+        stacks.iter().map(|&(column, y, colour)| (canvas.rect(edges(&canvas, column, 0, 1), y), colour)).chain(sums),
+    );
     axis::paint_stages(ui, &canvas, scene, false);
     axis::ranks_ui(ui, &canvas, scene, &[Side::Cand]);
     let column = canvas.pointer().and_then(|pointer| place_at(pointer.x, charts.columns.len()));

@@ -146,18 +146,23 @@ fn charts_ui(ui: &mut Ui, view: &mut View, scene: Scene, shown: &mut Shown) {
             ui.label(text::caption(ui.words("ranks-device-measure")));
         }
     });
-    let has_differences = !scene.job.is_one_run && scene.charts.columns.iter().any(|column| column.most_changed.is_some());
+    let has_differences =
+        !scene.job.is_one_run && scene.charts.columns.iter().any(|column| column.most_changed.is_some());
     let has_trend = scene.step_count() > 1;
     if has_differences || has_trend {
         ui.columns(usize::from(has_differences) + usize::from(has_trend), |columns| {
             if has_differences {
-                let (ui, tools) = (&mut columns[0], |ui: &mut Ui| _ = ui.label(text::caption(ui.words("ranks-differences-key"))));
-                chart_card_ui(ui, &ui.words("ranks-differences"), "rank-differences", tools, |ui| bars::differences_ui(ui, view, scene));
+                let (ui, tools) =
+                    (&mut columns[0], |ui: &mut Ui| _ = ui.label(text::caption(ui.words("ranks-differences-key"))));
+                chart_card_ui(ui, &ui.words("ranks-differences"), "rank-differences", tools, |ui| {
+                    bars::differences_ui(ui, view, scene)
+                });
             }
             if has_trend {
                 let ui = &mut columns[usize::from(has_differences)];
                 let tools = |ui: &mut Ui| _ = kit::segmented_ui(ui, &mut shown.trend, &PARTS);
-                let clicked = chart_card_ui(ui, &ui.words("ranks-trend"), "rank-trend", tools, |ui| trend::trend_ui(ui, scene));
+                let clicked =
+                    chart_card_ui(ui, &ui.words("ranks-trend"), "rank-trend", tools, |ui| trend::trend_ui(ui, scene));
                 shown.step = clicked.or(shown.step);
             }
         });
@@ -193,16 +198,23 @@ impl Tables {
         let Scene { job, charts, selection } = scene;
         if !job.gaps.is_empty() {
             kit::card_ui(ui, |ui| {
-                kit::heading_ui(ui, &ui.words("table-gaps"), |ui| _ = ui.label(text::caption(ui.words("ranks-gaps-key"))));
+                kit::heading_ui(ui, &ui.words("table-gaps"), |ui| {
+                    _ = ui.label(text::caption(ui.words("ranks-gaps-key")))
+                });
                 let mut table = TableUi::new(&job.gaps.table);
                 table = if job.is_one_run { table.filter(Some(candidates(job))) } else { table.column("run") };
-                table = table.column("stage").name("part").column("gap_us").column("share_of_step").column("is_problem");
-                let table = ["highest_rank", "highest_step", "lowest_rank", "lowest_step"].into_iter().fold(table, TableUi::column);
+                table =
+                    table.column("stage").name("part").column("gap_us").column("share_of_step").column("is_problem");
+                let table = ["highest_rank", "highest_step", "lowest_rank", "lowest_step"]
+                    .into_iter()
+                    .fold(table, TableUi::column);
                 table.max_rows(9).show(ui, &mut self.gaps);
             });
         }
         kit::card_ui(ui, |ui| {
-            kit::heading_ui(ui, &ui.words("table-rank-means"), |ui| _ = ui.label(text::caption(ui.words("ranks-table-key"))));
+            kit::heading_ui(ui, &ui.words("table-rank-means"), |ui| {
+                _ = ui.label(text::caption(ui.words("ranks-table-key")))
+            });
             let pairs = &charts.pairs;
             let mut table = TableUi::new(&pairs.table).name("rank");
             if job.jobs.any(|job| job.has_stages()) {
@@ -224,7 +236,12 @@ impl Tables {
                 }
             };
             let is_selected = |row: usize| matches!(selection, Selection::Rank(_, rank) if rank == pairs[row].rank);
-            let response = table.search(view.search).follow(selection, is_selected).menu(menu).max_rows(12).show(ui, &mut self.ranks);
+            let response = table
+                .search(view.search)
+                .follow(selection, is_selected)
+                .menu(menu)
+                .max_rows(12)
+                .show(ui, &mut self.ranks);
             if let Some(row) = response.picked {
                 view.select(Selection::Rank(Side::Cand, pairs[row].rank));
             }

@@ -15,7 +15,9 @@ const MOST_DOTS: usize = 48;
 /// Returns the place of the step that was clicked.
 pub fn trend_ui(ui: &mut Ui, scene: Scene) -> Option<usize> {
     let (count, trend, palette) = (scene.step_count(), &scene.charts.trend, ui.palette());
-    let known = move |side: Side| trend[side].iter().enumerate().filter_map(|(place, figures)| Some((place as f64, (*figures)?)));
+    let known = move |side: Side| {
+        trend[side].iter().enumerate().filter_map(|(place, figures)| Some((place as f64, (*figures)?)))
+    };
     let figures = Side::BOTH.into_iter().flat_map(known).flat_map(|(_, figures)| figures);
     let high = figures.fold(1.0, f64::max);
     let plot = measured_plot(ui, "trend", SMALL_CHART_HEIGHT + LABEL_HEIGHT + 2.0, Unit::Time)
@@ -29,7 +31,11 @@ pub fn trend_ui(ui: &mut Ui, scene: Scene) -> Option<usize> {
             let [least, most] = [0, 2].map(|end| known(side).map(|(_, figures)| figures[end]).collect::<Vec<_>>());
             let medians: Vec<[f64; 2]> = known(side).map(|(place, [_, median, _])| [place, median]).collect();
             if places.len() > 1 {
-                plot.add(FilledArea::new("", &places, &least, &most).fill_color(colour.gamma_multiply(0.2)).allow_hover(false));
+                plot.add(
+                    FilledArea::new("", &places, &least, &most)
+                        .fill_color(colour.gamma_multiply(0.2))
+                        .allow_hover(false),
+                );
             }
             if places.len() <= MOST_DOTS {
                 plot.points(Points::new("", medians.clone()).color(colour).radius(3.0).allow_hover(false));
@@ -38,7 +44,11 @@ pub fn trend_ui(ui: &mut Ui, scene: Scene) -> Option<usize> {
         }
     });
     let place = place_at(canvas.pointer()?.x, count)?;
-    canvas.painter.vline(canvas.position(place as f64, 0.0).x, canvas.frame().y_range(), Stroke::new(1.0, palette.faint));
+    canvas.painter.vline(
+        canvas.position(place as f64, 0.0).x,
+        canvas.frame().y_range(),
+        Stroke::new(1.0, palette.faint),
+    );
     canvas.tooltip(|ui| figures_ui(ui, scene, place));
     canvas.response.clicked().then_some(place)
 }

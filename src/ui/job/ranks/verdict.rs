@@ -31,7 +31,9 @@ pub fn verdict_ui(ui: &mut Ui, view: &mut View, job: &JobComparison) {
     });
     let notices = job.of_both_runs(|side| job.jobs[side].notices.clone());
     if !notices.is_empty() {
-        kit::banner_ui(ui, Tone::Warning, |ui| notices.iter().for_each(|notice| kit::note_ui(ui, Tone::Warning, &ui.say(notice))));
+        kit::banner_ui(ui, Tone::Warning, |ui| {
+            notices.iter().for_each(|notice| kit::note_ui(ui, Tone::Warning, &ui.say(notice)))
+        });
     }
 }
 
@@ -42,7 +44,8 @@ fn side_ui(ui: &mut Ui, view: &mut View, both: &JobComparison, side: Side) {
     for row in rows.take(MOST_STRAGGLERS) {
         let (straggler, name) = (&row.straggler, rank_name(ui, job, row.straggler.rank));
         let title = ui.say(&Message::new("ranks-holds-up").with("rank", Value::text(name)));
-        let chip = row.is_new.filter(|_| !both.is_one_run).map(|is_new| if is_new { "ranks-new" } else { "ranks-as-before" });
+        let chip =
+            row.is_new.filter(|_| !both.is_one_run).map(|is_new| if is_new { "ranks-new" } else { "ranks-as-before" });
         let button = Message::new("ranks-compare-typical").with("rank", Value::Id(straggler.typical.into()));
         if statement_ui(ui, &title, chip, &straggler_sentence(straggler), &button) {
             compare(view, job, side, [straggler.typical, straggler.rank]);
@@ -55,7 +58,10 @@ fn side_ui(ui: &mut Ui, view: &mut View, both: &JobComparison, side: Side) {
     if job.stragglers.is_empty() {
         ui.horizontal(|ui| {
             ui.label(text::weak(ui.say(&without_stragglers(job))));
-            view.job_progress.filter(|_| job.pending > 0).into_iter().for_each(|progress| kit::progress_ui(ui, progress, 160.0));
+            view.job_progress
+                .filter(|_| job.pending > 0)
+                .into_iter()
+                .for_each(|progress| kit::progress_ui(ui, progress, 160.0));
         });
     }
     if let Some(imbalance) = &job.imbalance {
@@ -70,7 +76,9 @@ fn side_ui(ui: &mut Ui, view: &mut View, both: &JobComparison, side: Side) {
 
 fn without_stragglers(job: &Job) -> Message {
     if let Some((rank, wait)) = job.longest_wait {
-        return Message::new("ranks-late-together").with("rank", Value::Id(rank.into())).with("wait", Value::time(wait));
+        return Message::new("ranks-late-together")
+            .with("rank", Value::Id(rank.into()))
+            .with("wait", Value::time(wait));
     }
     let key = match job.ranks.len() {
         _ if job.pending > 0 => "ranks-pending",
@@ -78,7 +86,9 @@ fn without_stragglers(job: &Job) -> Message {
         _ if job.can_name_stragglers() => "ranks-in-step",
         _ => "ranks-cannot-judge",
     };
-    Message::new(key).with("count", Value::count(job.ranks.len())).with("all", Value::count(job.ranks.len() + job.pending))
+    Message::new(key)
+        .with("count", Value::count(job.ranks.len()))
+        .with("all", Value::count(job.ranks.len() + job.pending))
 }
 
 /// Returns whether the button was clicked.

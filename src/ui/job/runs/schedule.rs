@@ -41,7 +41,8 @@ pub fn strip_ui(ui: &mut Ui, side: Side, cycles: &Cycles) {
         let named = [("skip", schedule.skip_first), ("wait", schedule.wait), ("warmup", schedule.warmup)];
         named.into_iter().chain([("active", schedule.active), ("repeat", schedule.repeat)])
     });
-    let sentence = numbers.fold(Message::new(key), |sentence, (name, number)| sentence.with(name, Value::Id(number.into())));
+    let sentence =
+        numbers.fold(Message::new(key), |sentence, (name, number)| sentence.with(name, Value::Id(number.into())));
     let sentence = ui.say(&sentence.with("steps", Value::text(found)));
     ui.horizontal(|ui| {
         kit::side_ui(ui, side);
@@ -57,7 +58,12 @@ fn steps_ui(ui: &mut Ui, side: Side, cycles: &Cycles, label: &str) {
     const WIDEST_STEP: f32 = 56.0;
     let (strip, palette) = (&cycles.strip, ui.palette());
     let width = ui.available_width().min(WIDEST_STEP * strip.len() as f32);
-    let plot = chart::plot(ui, ("schedule", side)).min_size(Vec2::ONE).width(width).height(42.0).show_axes(false).show_grid(false);
+    let plot = chart::plot(ui, ("schedule", side))
+        .min_size(Vec2::ONE)
+        .width(width)
+        .height(42.0)
+        .show_axes(false)
+        .show_grid(false);
     let canvas = Canvas::new(ui, plot, [-0.5..=strip.len() as f64 - 0.5, 0.0..=42.0], label, |_| {});
     let gap = f64::from(1.0 / canvas.pitch()).min(0.12);
     let edges = |first: usize, count: usize| [first as f64 - 0.5 + gap, (first + count) as f64 - 0.5 - gap];
@@ -75,7 +81,13 @@ fn steps_ui(ui: &mut Ui, side: Side, cycles: &Cycles, label: &str) {
     for run in strip.chunk_by(|a, b| a.found.map(|found| found.0) == b.found.map(|found| found.0)) {
         if let Some((capture, _)) = run[0].found {
             let rect = canvas.rect(edges(first, run.len()), [23.0, 41.0]);
-            canvas.painter.rect(rect, 3, palette.tint(palette.side[side]), (1.0, palette.side[side]), StrokeKind::Inside);
+            canvas.painter.rect(
+                rect,
+                3,
+                palette.tint(palette.side[side]),
+                (1.0, palette.side[side]),
+                StrokeKind::Inside,
+            );
             let name = || ui.say(&Message::new("runs-capture").with("nth", Value::count(capture + 1)));
             canvas.label_within(rect.expand2(vec2(4.0, 0.0)), name, palette.text);
         }
@@ -85,7 +97,8 @@ fn steps_ui(ui: &mut Ui, side: Side, cycles: &Cycles, label: &str) {
         let position = pos2(canvas.position(place as f64, 0.0).x, canvas.frame().bottom() + 2.0);
         (position, strip[place].steps.start().to_string(), text::regular(text::SMALL), palette.weak)
     };
-    let starts = (0..strip.len()).filter(|&place| strip[place].found.is_some() && (place == 0 || strip[place - 1].found.is_none()));
+    let starts = (0..strip.len())
+        .filter(|&place| strip[place].found.is_some() && (place == 0 || strip[place - 1].found.is_none()));
     let regular = (0..strip.len()).step_by(label_stride(strip.len(), (width / 26.0) as usize));
     canvas.labels(Align2::CENTER_TOP, starts.chain(regular).map(label));
     ui.add_space(14.0);
@@ -94,7 +107,9 @@ fn steps_ui(ui: &mut Ui, side: Side, cycles: &Cycles, label: &str) {
             let steps = Value::text(StepList(vec![stretch.steps.clone()]));
             ui.label(text::strong(ui.say(&Message::new("job-step").with("step", steps))));
             ui.label(ui.words(appearance(palette, stretch.phase).1));
-            let found = stretch.found.map_or("runs-step-absent", |(_, whole)| if whole { "runs-step-found" } else { "runs-step-incomplete" });
+            let found = stretch.found.map_or("runs-step-absent", |(_, whole)| {
+                if whole { "runs-step-found" } else { "runs-step-incomplete" }
+            });
             ui.label(text::caption(ui.words(found)));
         });
     }
