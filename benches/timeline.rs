@@ -102,6 +102,7 @@ impl Window<'_> {
                     job,
                     job_progress,
                     revision: 1,
+                    names_agree: true,
                     selection,
                     search,
                     search_step: 0,

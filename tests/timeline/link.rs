@@ -98,3 +98,35 @@ fn a_run_keeps_pace_with_itself() {
             .all(|id| link.twins.twin(Side::Base, Event::Task(id)) == Some(Event::Task(id)))
     );
 }
+
+/// The side stream keeps its time while the main one runs 300 µs late, so their kernels take other turns.
+#[test]
+fn streams_that_interleave_differently_make_no_false_steps() {
+    let run = |late: i64| {
+        let trace = Trace::default().step(1, (0, 1000)).call("forward", (0, 50));
+        let trace = (0..5).fold(trace, |trace, place| {
+            let start = 100 + 100 * place + late;
+            trace.kernel(&format!("main_{place}"), 1 + place, (start, start + 40))
+        });
+        trace.on_stream(8).kernel("beside", 10, (250, 260))
+    };
+    let link = Link::new(run(0).against(&run(300)));
+    let steps: Vec<_> = link.device.jumps.iter().map(|jump| jump.size / MICROSECOND).collect();
+    assert_eq!(steps, [300]);
+}
+
+#[test]
+fn a_longer_wait_is_put_down_to_the_collective_and_a_queue_to_the_step_before() {
+    // The first step's kernel runs 200 µs into the candidate's second.
+    let run = |queue: i64, wait: i64| {
+        let trace = Trace::default().step(1, (0, 100)).call("aten::mm", (0, 50)).kernel("gemm", 5, (10, 100 + queue));
+        let trace = trace.step(2, (100, 2000)).call("aten::mm", (100, 150));
+        let trace = trace.kernel("gemm", 105, (110 + queue, 200 + queue));
+        let trace = trace.kernel("adam", 115, (300 + queue + wait, 400 + queue + wait));
+        trace.on_stream(8).kernel("ncclKernel_AllReduce", 110, (150 + queue, 299 + queue + wait))
+    };
+    let link = Link::new(run(0, 0).against_in(&run(200, 500), "2"));
+    let steps: Vec<_> =
+        link.device.jumps.iter().map(|jump| (name(&link, jump.cause), jump.size / MICROSECOND)).collect();
+    assert_eq!(steps, [("ncclKernel_AllReduce", 500)]);
+}

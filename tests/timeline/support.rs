@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
+use twintrace::analysis::Choice;
 use twintrace::compare::{Comparison, Request};
 use twintrace::demo::{Job, Written};
 use twintrace::model::{Pair, Progress};
@@ -39,17 +40,19 @@ impl Folder {
     }
 }
 
-/// A Kineto trace of one thread and one stream. Times are microseconds.
+/// A Kineto trace of one thread. Times are microseconds.
 #[derive(Default)]
 pub struct Trace {
     events: Vec<Json>,
     allocated: i64,
     reserved: i64,
+    /// Unless it is the usual one.
+    stream: Option<i64>,
 }
 
 impl Trace {
     fn slice(mut self, category: &str, name: &str, (start, end): (i64, i64), args: Json) -> Self {
-        let lane = if category == "kernel" { (0, 7) } else { (1, 1) };
+        let lane = if category == "kernel" { (0, self.stream.unwrap_or(7)) } else { (1, 1) };
         let (pid, tid, dur) = (lane.0, lane.1, end - start);
         self.events.push(json!({"ph": "X", "cat": category, "name": name, "pid": pid, "tid": tid, "ts": start, "dur": dur, "args": args}));
         self
@@ -69,6 +72,11 @@ impl Trace {
             .slice("kernel", name, span, args)
     }
 
+    /// For the kernels that follow.
+    pub fn on_stream(self, stream: i64) -> Self {
+        Self { stream: Some(stream), ..self }
+    }
+
     /// Sets the allocator's totals, as blocks from before the capture would.
     pub fn holding(self, allocated: i64, reserved: i64) -> Self {
         Self { allocated, reserved, ..self }
@@ -86,6 +94,17 @@ impl Trace {
 
     pub fn text(&self) -> String {
         json!({"schemaVersion": 1, "traceEvents": self.events}).to_string()
+    }
+
+    /// With only these steps in scope.
+    pub fn against_in(&self, cand: &Self, steps: &str) -> Arc<Comparison> {
+        let all = self.against(cand);
+        let choice = Choice { steps: Some(steps.parse().unwrap()), ..Choice::default() };
+        let request = Request {
+            choices: Pair::new(choice.clone(), choice),
+            ..Request::new(all.scopes.each(|scope| scope.run.clone()))
+        };
+        Arc::new(Comparison::new(request, Some(&all), &Progress::default()).unwrap())
     }
 
     pub fn against(&self, cand: &Self) -> Arc<Comparison> {

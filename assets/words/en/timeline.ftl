@@ -57,11 +57,6 @@ lane-more-rows =
         [one] 1 more level
        *[other] { $count } more levels
     }
-lanes-count =
-    { $count ->
-        [one] 1 lane
-       *[other] { $count } lanes
-    }
 lanes-more-threads = More threads
 lanes-more-streams = More streams
 lanes-runtime = Runtime calls
@@ -146,6 +141,7 @@ memory-reserved = Reserved
 memory-levels = { $allocated } allocated, { $reserved } reserved
 memory-plot = Allocated and reserved memory over time
 memory-plot-hint = Click for what is alive here, double-click for the timeline
+memory-stacks = Both totals, stacked by what holds them
 memory-step = Step { $step }
 memory-steps = Steps { $base } / { $cand }
 memory-peak = Peak { $bytes }

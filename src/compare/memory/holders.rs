@@ -160,7 +160,7 @@ impl<'a> Holders<'a> {
         };
         let mut rows: Vec<MemoryRow> = joined(sums).into_iter().map(row).collect();
         let weight = |row: &MemoryRow| {
-            [row.alive.magnitude(), row.bytes.magnitude(), row.alive.largest(), row.bytes.largest()]
+            [row.alive.magnitude(), row.alive.largest(), row.bytes.magnitude(), row.bytes.largest()]
                 .map(|size| size as i64)
         };
         rows.sort_by_cached_key(|row| (Reverse(weight(row)), row.holder));

@@ -1,13 +1,14 @@
 //! How far the candidate is behind the baseline, at the start and the end of each event that both have.
 
 use std::cmp::Reverse;
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::{Event, Place, Twins};
-use crate::model::{Nanos, OperatorId, Pair, Side, Span, TaskKind};
+use super::{Event, Place, Twins, main_thread};
+use crate::model::{Nanos, OperatorId, Pair, Side, Span, TaskId, TaskKind};
 
 /// A smaller share of the step is no jump.
 const LEAST_JUMP: f64 = 0.002;
@@ -21,7 +22,14 @@ pub struct Drift {
     events: Vec<Event>,
     /// The largest steps of the curve, largest first.
     pub jumps: Vec<Jump>,
+    /// Where each side's step begins, from its origin. A device may be busy with the step before until then.
+    start: Pair<Nanos>,
+    /// The communication and copies that compute may have waited for, by their end.
+    transfers: Pair<Vec<TaskId>>,
 }
+
+/// When an event starts or ends on both sides, from their origins, and the baseline's event.
+type Edge = (Nanos, Nanos, Event);
 
 /// A step in the curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +41,8 @@ pub struct Jump {
     pub size: Nanos,
     /// The lag after the step.
     pub lag: f64,
-    /// The event that changed or that only one side has. For a longer wait, the event that ended it.
+    /// The event that changed or that only one side has. For a longer wait, the transfer that was waited for, else
+    /// the event that ended it.
     pub cause: (Side, Event),
 }
 
@@ -49,9 +58,23 @@ impl Drift {
                 edges.push(edge(base.end, cand.end));
             }
         }
+        let start = Pair::from_fn(|side| match place {
+            Place::Host => 0,
+            Place::Device => twins.step(side).step.span.start - twins.origins[side],
+        });
+        edges.retain(|&(base, cand, _)| base >= start.base && cand >= start.cand);
         edges.par_sort_by_key(|&(base, cand, _)| (base, cand));
+        let edges = in_common_order(&edges);
+        let transfers = Pair::from_fn(|side| if place == Place::Device { transfers(twins, side) } else { Vec::new() });
         let lags = edges.iter().map(|&(base, cand, _)| (base, (cand - base) as f64)).collect();
-        let mut drift = Self { place, lags, events: edges.iter().map(|edge| edge.2).collect(), jumps: Vec::new() };
+        let mut drift = Self {
+            place,
+            lags,
+            events: edges.iter().map(|edge| edge.2).collect(),
+            jumps: Vec::new(),
+            start,
+            transfers,
+        };
         let least = (LEAST_JUMP * twins.length()) as Nanos;
         let mut large: Vec<usize> = (0..edges.len()).filter(|&index| drift.rise(index).abs() > least).collect();
         large.sort_by_key(|&index| Reverse(drift.rise(index).abs()));
@@ -73,11 +96,12 @@ impl Drift {
     }
 
     fn times_before(&self, index: usize) -> Pair<Nanos> {
-        index.checked_sub(1).map_or_else(Pair::default, |before| self.times(before))
+        index.checked_sub(1).map_or(self.start, |before| self.times(before))
     }
 
     fn rise(&self, index: usize) -> Nanos {
-        (self.lags[index].1 - index.checked_sub(1).map_or(0.0, |before| self.lags[before].1)) as Nanos
+        let before = self.times_before(index);
+        self.lags[index].1 as Nanos - (before.cand - before.base)
     }
 
     /// The largest step within `near`, else the last one before it.
@@ -92,10 +116,50 @@ impl Drift {
         let side = if size > 0 { Side::Cand } else { Side::Base };
         let [from, to] = [self.times_before(index), self.times(index)].map(|times| times[side] + twins.origins[side]);
         let is_whole_event = index > 0 && self.events[index - 1] == event;
-        let unpaired = (!is_whole_event).then(|| longest_unpaired(twins, side, self.place, Span::new(from, to)));
-        let cause = unpaired.flatten().map_or((Side::Base, event), |unpaired| (side, unpaired));
+        let filler = (!is_whole_event).then(|| self.filler(twins, side, Span::new(from, to)));
+        let cause = filler.flatten().map_or((Side::Base, event), |filler| (side, filler));
         Jump { place: self.place, at, size, lag, cause }
     }
+
+    /// What takes most of a gap, of the events without a twin and the transfers, if they fill a good part of it.
+    fn filler(&self, twins: &Twins, side: Side, gap: Span) -> Option<Event> {
+        let (transfers, spans) = (&self.transfers[side], &twins.profile(side).capture.tasks.span);
+        let [first, end] = [gap.start, gap.end].map(|limit| transfers.partition_point(|&id| spans[id].end <= limit));
+        let mut events = starting_in(twins, side, self.place, gap);
+        events.retain(|&event| twins.twin(side, event).is_none());
+        events.extend(transfers[first..end].iter().map(|&id| Event::Task(id)));
+        let length = |event: &Event| twins.span(side, *event).clip(gap).map_or(0, Span::duration);
+        let filled: Nanos = events.iter().map(length).sum();
+        events.into_iter().max_by_key(length).filter(|_| filled >= gap.duration() / 4)
+    }
+}
+
+/// The most edges that both sides pass in the same order. Threads and streams interleave differently from run to run,
+/// and taking turns between their lags would look like time lost and won.
+fn in_common_order(edges: &[Edge]) -> Vec<Edge> {
+    // By length, the chain that ends earliest in the candidate. By edge, the one before it in its chain.
+    let (mut chains, mut before): (Vec<u32>, Vec<Option<u32>>) = Default::default();
+    for (index, edge) in edges.iter().enumerate() {
+        let precedes = |&end: &u32| edges[end as usize].1 <= edge.1;
+        let length = if chains.last().is_none_or(precedes) { chains.len() } else { chains.partition_point(precedes) };
+        before.push(chains[..length].last().copied());
+        match chains.get_mut(length) {
+            Some(end) => *end = index as u32,
+            None => chains.push(index as u32),
+        }
+    }
+    let backwards = successors(chains.last().copied(), |&index| before[index as usize]);
+    let mut kept: Vec<Edge> = backwards.map(|index| edges[index as usize]).collect();
+    kept.reverse();
+    kept
+}
+
+fn transfers(twins: &Twins, side: Side) -> Vec<TaskId> {
+    let tasks = &twins.profile(side).capture.tasks;
+    let mut transfers: Vec<TaskId> =
+        twins.step(side).tasks().filter(|&id| tasks.kind[id] != TaskKind::Compute).collect();
+    transfers.sort_by_key(|&id| tasks.span[id].end);
+    transfers
 }
 
 /// The baseline's events that make the step's pace. Communication, copies and helper threads run beside them, so
@@ -118,7 +182,7 @@ fn pace_setters(twins: &Twins, place: Place) -> Vec<Event> {
 fn stepping_threads(twins: &Twins, side: Side) -> impl Iterator<Item = Range<usize>> {
     let shown = twins.step(side);
     let (profile, threads) = (shown.profile, &shown.step.operators);
-    let main = shown.step.thread.or(threads.iter().max_by_key(|(_, rows)| rows.len()).map(|&(thread, _)| thread));
+    let main = main_thread(shown.step);
     let computes = |id| profile.own_tasks(id).iter().any(|&task| profile.capture.tasks.kind[task] == TaskKind::Compute);
     let drives = move |id: OperatorId| profile.capture.operators.flags[id].backward || computes(id);
     let stepping = threads
@@ -127,11 +191,10 @@ fn stepping_threads(twins: &Twins, side: Side) -> impl Iterator<Item = Range<usi
     stepping.map(|(_, rows)| rows.clone())
 }
 
-/// Among the events that start in `gap` and have no twin, if it fills a good part of the gap together with the others.
-fn longest_unpaired(twins: &Twins, side: Side, place: Place, gap: Span) -> Option<Event> {
+fn starting_in(twins: &Twins, side: Side, place: Place, gap: Span) -> Vec<Event> {
     let shown = twins.step(side);
     let capture = &shown.profile.capture;
-    let events: Vec<Event> = match place {
+    match place {
         Place::Host => {
             let within = |rows: Range<usize>| {
                 let first_at = |limit| {
@@ -146,9 +209,5 @@ fn longest_unpaired(twins: &Twins, side: Side, place: Place, gap: Span) -> Optio
             let rest = &tasks[tasks.partition_point(|&id| capture.tasks.span[id].start < gap.start)..];
             rest.iter().take_while(|&&id| capture.tasks.span[id].start < gap.end).map(|&id| Event::Task(id)).collect()
         }
-    };
-    let length = |event: &Event| twins.span(side, *event).duration();
-    let unpaired = events.into_iter().filter(|&event| twins.twin(side, event).is_none());
-    let filled: Nanos = unpaired.clone().map(|event| length(&event)).sum();
-    unpaired.max_by_key(length).filter(|_| filled >= gap.duration() / 4)
+    }
 }

@@ -10,11 +10,12 @@ use std::sync::Arc;
 pub use drift::{Drift, Jump};
 pub use range::Stretch;
 pub use shift::Shift;
+pub use tasks::task_twins;
 
 use super::Comparison;
 use super::tree::Status;
-use crate::analysis::{Measure, Profile, ScopedStep};
-use crate::model::{Figure, Nanos, OperatorId, Pair, Side, Span, TaskId};
+use crate::analysis::{Measure, Profile, ScopedStep, Step};
+use crate::model::{Figure, Nanos, OperatorId, Pair, Side, Span, TaskId, ThreadId};
 
 /// Something that can have a twin in the other run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +51,7 @@ pub struct Link {
 impl Link {
     pub fn new(comparison: Arc<Comparison>) -> Self {
         let origins = comparison.scopes.each(|scope| origin(scope.shown_step()));
-        let twins = Twins { origins, tasks: tasks::pair(&comparison), comparison };
+        let twins = Twins { origins, tasks: task_twins(&comparison), comparison };
         let (host, device) = rayon::join(|| Drift::new(&twins, Place::Host), || Drift::new(&twins, Place::Device));
         let call_shifts = Pair::in_parallel(|side| shift::of_calls(&twins, side));
         let task_shifts = Pair::in_parallel(|side| shift::of_tasks(&twins, side));
@@ -78,6 +79,11 @@ pub fn origin(shown: ScopedStep) -> Nanos {
         Measure::Timeline => shown.step.marker.start,
         Measure::Device => shown.step.span.start,
     }
+}
+
+/// The thread of the step's marker, else the one with the most calls.
+pub fn main_thread(step: &Step) -> Option<ThreadId> {
+    step.thread.or(step.operators.iter().max_by_key(|(_, rows)| rows.len()).map(|&(thread, _)| thread))
 }
 
 impl Twins {

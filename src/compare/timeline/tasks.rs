@@ -11,7 +11,7 @@ use crate::compare::Comparison;
 use crate::model::{OperatorId, Pair, Side, TaskId};
 
 /// By task, its twin.
-pub(super) fn pair(comparison: &Comparison) -> Pair<Vec<Option<TaskId>>> {
+pub fn task_twins(comparison: &Comparison) -> Pair<Vec<Option<TaskId>>> {
     let profiles = comparison.scopes.each(|scope| scope.shown_step().profile);
     let mut twins = profiles.map(|profile| vec![None; profile.capture.tasks.len()]);
     let groups = Pair::in_parallel(|side| by_call(comparison, side));

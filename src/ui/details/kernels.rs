@@ -3,11 +3,13 @@
 use super::calls::input_lines;
 use super::facts::{Entry, Facts, Measured, Time};
 use crate::analysis::Category;
+use crate::analysis::ScopedStep;
 use crate::analysis::names::{bracketed_shapes, short_name};
-use crate::compare::Comparison;
 use crate::compare::kernels::KernelRow;
 use crate::compare::operators::name_cell;
 use crate::compare::table::Rows;
+use crate::compare::table::change;
+use crate::compare::{Comparison, timeline};
 use crate::model::{Name, Pair, Side, TaskId, Unit, Value};
 use crate::ui::page::{PageId, Selection};
 
@@ -72,19 +74,29 @@ pub fn of_category(comparison: &Comparison, category: Category) -> Option<Facts>
 pub fn of_task(comparison: &Comparison, side: Side, task: TaskId) -> Facts {
     let step = comparison.scopes[side].shown_step();
     let (profile, tasks) = (step.profile, &step.profile.capture.tasks);
-    let (span, detail) = (tasks.span[task], &tasks.detail[task]);
+    let detail = &tasks.detail[task];
     let mut facts = Facts::named("kind-task", vec![tasks.name[task].into()]);
     facts.keywords.push(profile.category[task].key());
-    let own = |measure, value: Value| Measured {
-        measure,
-        sides: Pair::from_fn(|of| if of == side { value.clone() } else { Value::Blank }),
-        difference: Value::Blank,
+    let twin = timeline::task_twins(comparison)[side][task];
+    let both = Pair::from_fn(|of| Some((comparison.scopes[of].shown_step(), if of == side { task } else { twin? })));
+    facts.names =
+        both.iter().filter_map(|(_, &one)| one).map(|(step, id)| step.profile.capture.tasks.name[id].into()).collect();
+    facts.names.dedup();
+    let measured = |measure, unit, read: fn(ScopedStep, TaskId) -> Option<i64>| {
+        let figure = both.map(|one| one.and_then(|(step, id)| read(step, id)).map(|number| number as f64));
+        let sides = figure.map(|number| number.map(|number| Value::Number(number, unit)).into());
+        figure.either().map(|_| Measured { measure, sides, difference: change(figure, unit) })
     };
-    facts.figures = vec![
-        own("us", Value::time(span.duration() as f64)),
-        own("start_us", Value::time((span.start - step.step.marker.start) as f64)),
+    let figures = [
+        measured("us", Unit::Time, |step, id| Some(step.profile.capture.tasks.span[id].duration())),
+        measured("start_us", Unit::Time, |step, id| {
+            Some(step.profile.capture.tasks.span[id].start - timeline::origin(step))
+        }),
+        measured("bytes", Unit::Bytes, |step, id| {
+            step.profile.capture.tasks.detail[id].bytes.map(|bytes| bytes as i64)
+        }),
     ];
-    facts.figures.extend(detail.bytes.map(|bytes| own("bytes", Value::Number(bytes as f64, Unit::Bytes))));
+    facts.figures = figures.into_iter().flatten().collect();
     let owner = profile.owner[task].map(|owner| {
         let name = profile.capture.operators.name[owner];
         let call = comparison

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use eframe::egui::{Align, Button, Layout, Ui};
 
+use super::stacks::stacks_ui;
 use super::state::State;
 use crate::analysis::memory::Space;
 use crate::compare::memory::{AllocationRow, Holder, MemoryComparison, MemoryRow};
 use crate::compare::table::{Rows, Table};
 use crate::model::{Message, Side, Value};
-use crate::ui::kit::{self, Icon, Kit, TableState, TableUi};
+use crate::ui::kit::{self, Icon, Kit, RowFilter, TableState, TableUi};
 use crate::ui::page::{PageId, Selection, View};
+
+/// In less room than this, the table needs all of it.
+const WIDTH_FOR_STACKS: f32 = 900.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -91,23 +95,43 @@ impl Holders {
                 .show(ui, table_state);
             return;
         };
-        let (holder, table) = (state.holder, TableUi::new(&rows.table).name("name").search(view.search));
-        let table = match tab {
-            Tab::Alive => table.measure("bytes_at_peak").measure("alive_bytes"),
-            _ => table
-                .measure("allocations")
-                .measure("bytes")
-                .titled("memory-allocated-per-step")
-                .measure("lifetime_us")
-                .sorted_by("diff_bytes"),
-        };
-        let response = table.follow(holder, |row| Some(rows[row].holder) == holder).show(ui, table_state);
-        if let Some(row) = response.picked {
-            state.select(view, Some(rows[row].holder));
+        if tab != Tab::Alive || ui.available_width() < WIDTH_FOR_STACKS {
+            return holders_ui(ui, view, state, &rows, tab, table_state);
         }
-        if let Some(Holder::Operator(Some(name))) = response.opened.map(|row| rows[row].holder) {
-            view.go(PageId::Operators, Selection::Operator(name));
-        }
+        kit::split_ui(ui, 0.6, |[left, right]| {
+            holders_ui(left, view, state, &rows, tab, table_state);
+            right.add_space(8.0);
+            if let Some(holder) = stacks_ui(right, &rows, state.totals(), state.holder) {
+                state.select(view, Some(holder));
+            }
+        });
+    }
+}
+
+fn holders_ui(
+    ui: &mut Ui,
+    view: &mut View,
+    state: &mut State,
+    rows: &Rows<MemoryRow>,
+    tab: Tab,
+    table_state: &mut TableState,
+) {
+    let (holder, table) = (state.holder, TableUi::new(&rows.table).name("name").search(view.search));
+    let table = if tab == Tab::Alive {
+        let rows = rows.clone();
+        let holds_any =
+            RowFilter::new("alive", move |row| rows[row].alive.any(|bytes| bytes.is_some_and(|bytes| bytes != 0.0)));
+        table.measure("bytes_at_peak").measure("alive_bytes").filter(Some(holds_any))
+    } else {
+        let table = table.measure("bytes").titled("memory-allocated-per-step").sorted_by("diff_bytes");
+        table.measure("allocations").measure("lifetime_us").optional()
+    };
+    let response = table.follow(holder, |row| Some(rows[row].holder) == holder).show(ui, table_state);
+    if let Some(row) = response.picked {
+        state.select(view, Some(rows[row].holder));
+    }
+    if let Some(Holder::Operator(Some(name))) = response.opened.map(|row| rows[row].holder) {
+        view.go(PageId::Operators, Selection::Operator(name));
     }
 }
 

@@ -4,6 +4,7 @@ mod figures;
 mod gestures;
 mod holders;
 mod plot;
+mod stacks;
 mod state;
 
 use std::sync::Arc;

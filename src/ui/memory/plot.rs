@@ -1,8 +1,8 @@
 //! Both sides' allocated and reserved memory, with a marker on each.
 
 use eframe::egui::{
-    Align2, CursorIcon, PopupAnchor, Pos2, Rangef, Rect, Response, Role, Sense, Tooltip, Ui, Vec2, WidgetInfo, pos2,
-    vec2,
+    Align2, CursorIcon, PopupAnchor, Pos2, Rangef, Rect, Response, Role, Sense, Shape, Tooltip, Ui, Vec2, WidgetInfo,
+    pos2, vec2,
 };
 use egui_plot::GridInput;
 
@@ -23,7 +23,7 @@ const HEADROOM: f32 = 14.0;
 const MARKER_RADIUS: f32 = 4.5;
 /// A step that is wider than this, in points, has its own time ruled.
 const RULED_WIDTH: f32 = 420.0;
-const RESERVED_OPACITY: f32 = 0.5;
+
 const HELD_OPACITY: f32 = 0.45;
 
 /// One frame's geometry.
@@ -138,7 +138,7 @@ fn paint_curves(ui: &Ui, stage: &Stage, state: &State) {
     for side in [Side::Cand, Side::Base] {
         let colour = ui.palette().side[side];
         let layers = [
-            (&stage.chart.reserved[side], Pen::line(colour.gamma_multiply(RESERVED_OPACITY), 1.0)),
+            (&stage.chart.reserved[side], Pen::dashed(colour, 1.0)),
             (&stage.chart.allocated[side], Pen::area(colour, 1.5, if state.holder.is_some() { 0.04 } else { 0.12 })),
             (state.held.as_ref().map_or(&None, |held| &held[side]), Pen::area(colour, 1.0, HELD_OPACITY)),
         ];
@@ -231,14 +231,15 @@ fn levels_ui(ui: &mut Ui, chart: &Chart, state: &State, marks: Marks) {
 pub fn legend_ui(ui: &mut Ui, legend: &Legend) {
     let ink = ui.palette().weak;
     let entries = [
-        legend.holder.map(|holder| (ui.spell(&holder.into()), 9.0, ink.gamma_multiply(HELD_OPACITY))),
-        legend.has_reserved.then(|| (ui.words("memory-reserved"), 1.0, ink.gamma_multiply(RESERVED_OPACITY))),
-        Some((ui.words("memory-allocated"), 2.0, ink)),
+        legend.holder.map(|holder| (ui.spell(&holder.into()), 9.0, 14.0, ink.gamma_multiply(HELD_OPACITY))),
+        legend.has_reserved.then(|| (ui.words("memory-reserved"), 1.0, 5.5, ink)),
+        Some((ui.words("memory-allocated"), 2.0, 14.0, ink)),
     ];
-    for (words, thickness, colour) in entries.into_iter().flatten() {
+    for (words, thickness, dash, colour) in entries.into_iter().flatten() {
         let galley = text::line(ui.painter(), &words, text::regular(text::SMALL), ink, 180.0);
         let (_, rect) = ui.allocate_space(galley.size() + vec2(24.0, 0.0));
-        ui.painter().hline(rect.left()..=rect.left() + 14.0, rect.center().y.round(), (thickness, colour));
+        let sample = [0.0, 14.0].map(|x| pos2(rect.left() + x, ui.painter().round_to_pixel_center(rect.center().y)));
+        ui.painter().extend(Shape::dashed_line(&sample, (thickness, colour), dash, 3.0));
         ui.painter().galley(rect.min + vec2(19.0, 0.0), galley, ink);
     }
     for side in [Side::Cand, Side::Base] {

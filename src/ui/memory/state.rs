@@ -8,7 +8,7 @@ use crate::analysis::memory::{Instant, Space};
 use crate::compare::Comparison;
 use crate::compare::memory::{Course, Holder, MemoryRow, Track};
 use crate::compare::table::Rows;
-use crate::model::{Message, Pair, Side, Span, UNMARKED_STEP, Value};
+use crate::model::{Figure, Message, Pair, Side, Span, UNMARKED_STEP, Value};
 use crate::ui::kit::Cached;
 use crate::ui::page::{Action, PageId, Selection, View};
 use crate::ui::timeline::camera::{Camera, Viewport};
@@ -155,6 +155,11 @@ impl State {
             Selection::Nothing
         };
         view.select(self.followed);
+    }
+
+    /// What is allocated at each side's marker.
+    pub fn totals(&self) -> Figure {
+        Pair::from_fn(|side| Some(self.chart.as_ref()?.instant(side, self.marks[side]?).allocated as f64))
     }
 
     pub fn is_at_peaks(&self) -> bool {

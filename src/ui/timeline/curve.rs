@@ -9,6 +9,9 @@ use super::camera::Axis;
 use super::pyramid::{Pyramid, Summary};
 use crate::model::{Nanos, Span};
 
+/// In points.
+const DASH_PERIOD: f32 = 10.0;
+
 #[derive(Clone, Copy)]
 struct Plateau {
     span: Span,
@@ -64,15 +67,20 @@ pub struct Pen {
     pub width: f32,
     /// Between the curve and zero: where it is above, and where below.
     pub fill: Option<[Color32; 2]>,
+    pub is_dashed: bool,
 }
 
 impl Pen {
     pub fn line(line: Color32, width: f32) -> Self {
-        Self { line, width, fill: None }
+        Self { line, width, fill: None, is_dashed: false }
+    }
+
+    pub fn dashed(line: Color32, width: f32) -> Self {
+        Self { is_dashed: true, ..Self::line(line, width) }
     }
 
     pub fn area(line: Color32, width: f32, opacity: f32) -> Self {
-        Self { line, width, fill: Some([line.gamma_multiply(opacity); 2]) }
+        Self { fill: Some([line.gamma_multiply(opacity); 2]), ..Self::line(line, width) }
     }
 }
 
@@ -108,14 +116,25 @@ impl Curve {
                 area.add(x, Rangef::new(y, zero).as_positive(), fill[usize::from(last < 0.0)]);
             }
             let swing = stroke(scale.y_of(high.max(from)), scale.y_of(low.min(from)));
-            line.add(stroke(x.min, x.min), swing, pen.line);
-            if x.span() > width {
+            if !pen.is_dashed || swing.span() > 2.0 * width {
+                line.add(stroke(x.min, x.min), swing, pen.line);
+            }
+            if pen.is_dashed {
+                dashes(x.intersection(axis.track)).for_each(|dash| line.add(dash, stroke(y, y), pen.line));
+            } else if x.span() > width {
                 line.add(x, stroke(y, y), pen.line);
             }
         });
         area.paint(painter);
         line.paint(painter);
     }
+}
+
+/// Dashes keep their places on the screen, so that they run on from one short plateau to the next.
+fn dashes(x: Rangef) -> impl Iterator<Item = Rangef> {
+    let dash = |place: i32| Rangef::new(place as f32 * DASH_PERIOD, (place as f32 + 0.6) * DASH_PERIOD);
+    let places = (x.min / DASH_PERIOD) as i32..=(x.max / DASH_PERIOD) as i32;
+    places.map(move |place| dash(place).intersection(x)).filter(|dash| dash.span() > 0.0)
 }
 
 fn plateau(samples: &[(Nanos, f64)], index: usize, end: Nanos) -> Plateau {

@@ -1,10 +1,13 @@
 //! The band above the lanes that plots how far the candidate is behind.
 
-use eframe::egui::{Align2, Color32, CursorIcon, Pos2, Rangef, Rect, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
+use eframe::egui::{
+    Align2, Color32, CursorIcon, Painter, Pos2, Rangef, Rect, Role, Sense, Shape, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
 
 use super::Stage;
 use super::curve::{Curve, Pen, Scale};
 use super::gutter::{INDENT, paint_chevron, paint_line};
+use super::labels::bare_name;
 use super::scene::Scene;
 use super::state::State;
 use crate::analysis::names::short_name;
@@ -17,6 +20,9 @@ const FOLDED_HEIGHT: f32 = 22.0;
 /// A step in a curve can be hit from this far, in points.
 const REACH: f32 = 7.0;
 const MOST_LABELS: usize = 6;
+const LONGEST_NAME: usize = 22;
+/// In points.
+const TALL_STEP: f32 = 16.0;
 
 pub fn height(scene: &Scene, state: &State, available: f32) -> f32 {
     match curves(scene).next() {
@@ -48,7 +54,7 @@ pub fn describe(scene: &Scene, jump: Jump) -> Message {
 
 fn colour(palette: &Palette, place: Place) -> Color32 {
     match place {
-        Place::Host => palette.faint,
+        Place::Host => palette.weak,
         Place::Device => palette.accent,
     }
 }
@@ -92,7 +98,7 @@ pub fn drift_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View) {
         let fill = Some([palette.slower, palette.faster].map(|colour| colour.gamma_multiply(0.16)));
         let leads = Some(place) == leading;
         let pen =
-            Pen { line: colour(palette, place), width: if leads { 1.5 } else { 1.0 }, fill: fill.filter(|_| leads) };
+            Pen { fill: fill.filter(|_| leads), ..Pen::line(colour(palette, place), if leads { 1.5 } else { 1.0 }) };
         curve.paint(&painter, &stage.axis, scale, pen);
     }
     legend_ui(ui, stage, state, scale);
@@ -140,36 +146,64 @@ fn legend_ui(ui: &Ui, stage: &Stage, state: &mut State, scale: Scale) {
 fn jumps_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View, scale: Scale) {
     let (palette, band) = (ui.palette(), stage.track_rect(stage.drift.y_range()));
     let painter = ui.painter_at(band);
-    let mut labelled: Vec<Rect> = Vec::new();
-    for (place, &jump) in stage.scene.jumps.iter().enumerate() {
-        let (x, colour) = (stage.axis.x_of(jump.at), palette.change(jump.size as f64));
-        let y =
-            Rangef::new(scale.y_of(jump.lag as f32), scale.y_of((jump.lag - jump.size as f64) as f32)).as_positive();
-        if !band.x_range().contains(x) {
-            continue;
-        }
-        painter.vline(x, y.expand(0.75), (2.5, colour));
-        let size = Value::Change(jump.size as f64, Unit::Time);
-        let galley = painter.layout_no_wrap(ui.spell(&size), text::semibold(text::SMALL - 1.0), colour);
-        // Beside the level before the step, on the side that the curve leaves free.
-        let middle = if jump.size > 0 { y.max - 10.0 } else { y.min + 10.0 };
-        let chip = Align2::RIGHT_CENTER
-            .anchor_size(pos2(x - 4.0, band.y_range().shrink(8.0).clamp(middle)), galley.size() + vec2(8.0, 0.0));
-        let has_room =
-            band.x_range().contains(chip.left()) && labelled.iter().all(|other| !other.expand(4.0).intersects(chip));
-        let is_labelled = labelled.len() < MOST_LABELS && has_room;
-        let target = if is_labelled { chip } else { Rect::from_center_size(pos2(x, y.center()), Vec2::splat(REACH)) };
-        let response = ui.interact(target, ui.scope_id().with(("jump", place)), Sense::click());
+    let ends = |jump: Jump| {
+        [jump.lag - jump.size as f64, jump.lag].map(|lag| pos2(stage.axis.x_of(jump.at), scale.y_of(lag as f32)))
+    };
+    let in_view =
+        stage.scene.jumps.iter().copied().enumerate().filter(|&(_, jump)| band.x_range().contains(ends(jump)[0].x));
+    let mut taken: Vec<Rect> = Vec::new();
+    for (_, jump) in in_view.clone() {
+        let [from, to] = ends(jump);
+        paint_step(&painter, from, to, palette.change(jump.size as f64));
+        taken.extend((from.distance(to) > TALL_STEP).then(|| Rect::from_two_pos(from, to)));
+    }
+    let most_taken = taken.len() + MOST_LABELS;
+    for (place, jump) in in_view {
+        let (colour, [from, to]) = (palette.change(jump.size as f64), ends(jump));
+        let size = ui.spell(&Value::Change(jump.size as f64, Unit::Time));
+        let label = (taken.len() < most_taken).then(|| {
+            let name = short_name(&stage.scene.sheets[jump.cause.0].name(jump.cause.1.into())).to_string();
+            let named = format!("{size}  {}", text::abridged(bare_name(&name), LONGEST_NAME));
+            [named, size].into_iter().find_map(|words| {
+                let galley = painter.layout_no_wrap(words, text::semibold(text::SMALL - 1.0), colour);
+                Some((chip_beside(band, from, jump.size > 0, galley.size(), &taken)?, galley))
+            })
+        });
+        let label = label.flatten();
+        let target =
+            label.as_ref().map_or(Rect::from_center_size(from.lerp(to, 0.5), Vec2::splat(REACH)), |label| label.0);
+        let sense = if label.is_some() { Sense::click() } else { Sense::CLICK };
+        let response = ui.interact(target, ui.scope_id().with(("jump", place)), sense);
         let words = || ui.say(&describe(stage.scene, jump));
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
-        if is_labelled {
+        if let Some((chip, galley)) = label {
             let is_lit = response.hovered() || response.has_focus();
             painter.rect_filled(chip, 4, palette.surface.lerp_to_gamma(colour, if is_lit { 0.3 } else { 0.1 }));
             painter.galley(chip.center() - galley.size() / 2.0, galley, colour);
-            labelled.push(chip);
+            taken.push(chip);
         }
         if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| _ = ui.label(words())).clicked() {
             state.go_to_jump(stage.scene, view, jump);
         }
     }
+}
+
+/// A tall step gets an arrowhead, since with two curves it is not plain which way it goes.
+fn paint_step(painter: &Painter, from: Pos2, to: Pos2, colour: Color32) {
+    let way = (to.y - from.y).signum();
+    if from.distance(to) > TALL_STEP {
+        let (neck, wing) = (to - vec2(0.0, 7.0 * way), vec2(4.0 * way, 0.0));
+        painter.add(Shape::convex_polygon(vec![to, neck - wing, neck + wing], colour, (0.0, colour)));
+    }
+    if from.distance(to) > 1.5 {
+        painter.line_segment([from, to], (2.0, colour));
+    }
+}
+
+/// Left of a step's foot, on the side that the curve leaves free, if nothing else is there.
+fn chip_beside(band: Rect, foot: Pos2, rises: bool, words: Vec2, taken: &[Rect]) -> Option<Rect> {
+    let middle = band.y_range().shrink(8.0).clamp(foot.y + if rises { -11.0 } else { 11.0 });
+    let chip = Align2::RIGHT_CENTER.anchor_size(pos2(foot.x - 6.0, middle), words + vec2(8.0, 0.0));
+    let is_free = taken.iter().all(|other| !other.expand(3.0).intersects(chip));
+    (band.x_range().contains(chip.left()) && is_free).then_some(chip)
 }

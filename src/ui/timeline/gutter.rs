@@ -7,7 +7,8 @@ use super::lanes::{Lane, Section};
 use super::layout::{Entry, Pane};
 use super::scene::Sheet;
 use super::state::State;
-use crate::model::{Message, Side, Value};
+use super::tracks::curves_of;
+use crate::model::{Message, Side, Unit, Value};
 use crate::ui::kit::{Icon, Kit, side_key, text};
 
 pub const SCROLL_BAR_WIDTH: f32 = 10.0;
@@ -29,15 +30,24 @@ pub fn gutter_ui(ui: &Ui, stage: &Stage, state: &mut State, side: Side) {
             Entry::Lane { index, rows, is_pinned } => {
                 let cell = Cell { painter: &painter, seen: band.with_max_x(column.max), line, side };
                 cell.lane_ui(ui, state, &sheet.lanes[index], rows, is_pinned);
+                painter.vline(painter.round_to_pixel_center(column.max - 0.5), seen, (1.0, palette.border));
             }
-            Entry::Heading { section, lanes, is_open } => {
-                Cell { painter: &painter, seen: band, line, side }.heading_ui(ui, state, section, lanes, is_open);
+            Entry::Heading(section) => {
+                paint_band(ui, &painter, band);
+                let cell = Cell { painter: &painter, seen: band, line, side };
+                if cell.section_ui(ui, section, true) {
+                    state.arrangement.fold(section);
+                }
+            }
+            Entry::Shelf => {
+                paint_band(ui, &painter, band);
+                shelf_ui(ui, stage, state, Cell { painter: &painter, seen: band, line, side });
             }
         }
         painter.hline(band.x_range(), painter.round_to_pixel_center(whole.max - 0.5), (1.0, palette.rule));
     }
     let painter = ui.painter();
-    painter.vline(painter.round_to_pixel_center(column.max - 0.5), pane.rect().y_range(), (1.0, palette.border));
+    painter.vline(painter.round_to_pixel_center(column.max - 0.5), pane.header.y_range(), (1.0, palette.border));
     painter.hline(pane.body.x_range(), painter.round_to_pixel_center(pane.header.top()), (1.0, palette.border));
     painter.hline(pane.body.x_range(), painter.round_to_pixel_center(pane.body.top() - 0.5), (1.0, palette.rule));
     lack_ui(ui, stage, sheet, side);
@@ -151,24 +161,49 @@ impl Cell<'_> {
         if lane.role.is_some() && room.right() - end > 30.0 {
             paint_line(self.painter, room.with_min_x(end + 6.0), &title, palette.faint);
         }
-        if hidden > 0 && rows > 1 {
-            let more = ui.say(&Message::new("lane-more-rows").with("count", Value::count(hidden)));
-            paint_line(self.painter, room.translate(vec2(0.0, 15.0)), &more, palette.faint);
+        let unit = if lane.key.section == Section::Memory { Unit::Bytes } else { Unit::Plain };
+        let caption = match curves_of(lane).next() {
+            Some(curve) => Some(Message::new("lane-most").with("most", Value::Number(curve.values.max.into(), unit))),
+            None => (hidden > 0).then(|| Message::new("lane-more-rows").with("count", Value::count(hidden))),
+        };
+        if let Some(caption) = caption.filter(|_| rows > 1) {
+            paint_line(self.painter, room.translate(vec2(0.0, 14.0)), &ui.say(&caption), palette.faint);
         }
     }
 
-    fn heading_ui(&self, ui: &Ui, state: &mut State, section: Section, lanes: usize, is_open: bool) {
-        let (palette, name) = (ui.palette(), section.heading().map(|key| ui.words(key)).unwrap_or_default());
+    /// Returns whether it was clicked.
+    fn section_ui(&self, ui: &Ui, section: Section, is_open: bool) -> bool {
+        let (palette, name) = (ui.palette(), section_name(ui, section));
         let response = ui.interact(self.seen, ui.scope_id().with((self.side, section)), Sense::click());
-        if self.is_toggled(ui, &response, &name, is_open) {
-            state.arrangement.toggle_section(section);
-        }
-        let fill = if response.hovered() { palette.hover } else { palette.surface.lerp_to_gamma(palette.canvas, 0.55) };
-        self.painter.rect_filled(self.seen, 0, fill);
         paint_chevron(ui, self.painter, self.line, &response, is_open);
-        paint_line(self.painter, self.line.with_min_x(self.line.left() + INDENT), &name, palette.weak);
-        let count = ui.say(&Message::new("lanes-count").with("count", Value::count(lanes)));
-        paint_line(self.painter, self.line.translate(vec2(self.line.width() + 10.0, 0.0)), &count, palette.faint);
+        let colour = if response.hovered() { palette.text } else { palette.weak };
+        paint_line(self.painter, self.line.with_min_x(self.line.left() + INDENT), &name, colour);
+        self.is_toggled(ui, &response, &name, is_open)
+    }
+}
+
+fn section_name(ui: &Ui, section: Section) -> String {
+    section.heading().map(|key| ui.words(key)).unwrap_or_default()
+}
+
+fn paint_band(ui: &Ui, painter: &Painter, band: Rect) {
+    painter.rect_filled(band, 0, ui.palette().surface.lerp_to_gamma(ui.palette().canvas, 0.7));
+}
+
+/// The folded sections in one line, which leaves the height to the lanes.
+fn shelf_ui(ui: &Ui, stage: &Stage, state: &mut State, shelf: Cell) {
+    let keys = stage.scene.sheets[shelf.side].lanes.iter().map(|lane| lane.key);
+    let mut sections: Vec<Section> = keys.filter(|&key| state.arrangement.hides(key)).map(|key| key.section).collect();
+    sections.dedup();
+    let mut left = shelf.line.left();
+    for section in sections {
+        let name =
+            shelf.painter.layout_no_wrap(section_name(ui, section), text::regular(text::SMALL), Color32::PLACEHOLDER);
+        let line = Rect::from_x_y_ranges(left..=left + INDENT + name.size().x + 8.0, shelf.line.y_range());
+        if (Cell { seen: line.intersect(shelf.seen), line, ..shelf }).section_ui(ui, section, false) {
+            state.reveal_section(stage.scene, section);
+        }
+        left = line.right();
     }
 }
 

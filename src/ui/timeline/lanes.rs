@@ -8,6 +8,7 @@ use super::curve::Curve;
 use super::rows::{Kind, Row, Source, pack};
 use crate::analysis::memory::{MemoryView, Space};
 use crate::analysis::{Profile, Scope};
+use crate::compare::timeline::main_thread;
 use crate::model::{CallKind, Groups, Message, Name, Nanos, Span, StreamId, TaskKind, ThreadId, Value};
 
 /// More threads or streams than this are folded away.
@@ -128,11 +129,11 @@ fn host_lanes(scope: &Scope, paired: &[Option<ThreadId>]) -> Vec<Draft> {
     let mut slots: Vec<usize> = (paired.len()..).take(capture.threads.len()).collect();
     paired.iter().enumerate().for_each(|(slot, thread)| thread.iter().for_each(|&thread| slots[thread] = slot));
     let (operators, calls) = (&capture.operators, &capture.calls);
-    let mut drafts = Vec::new();
+    let (main, mut drafts) = (main_thread(shown.step), Vec::new());
     for thread in (0..capture.threads.len()).map(ThreadId::new) {
         let rows = operators.thread.partition_point(|&other| other < thread)
             ..operators.thread.partition_point(|&other| other <= thread);
-        let role = if Some(thread) == shown.step.thread {
+        let role = if Some(thread) == main {
             Some("lane-main")
         } else {
             operators.flags[rows.clone()].iter().any(|flags| flags.backward).then_some("lane-backward")

@@ -4,13 +4,14 @@ use eframe::egui::{Rangef, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lanes::{Content, Lane, LaneKey, Section};
+use super::rows::Kind;
 use super::scene::{Scene, Seat, Sheet};
 use crate::model::Pair;
 
 /// Above and below a lane's rows.
 const PADDING: f32 = 2.0;
 const HEADING_HEIGHT: f32 = 22.0;
-const CURVE_HEIGHT: f32 = 34.0;
+const CURVE_HEIGHT: f32 = 32.0;
 const SIDE_HEADER_HEIGHT: f32 = 26.0;
 /// Pinned lanes that take more of a pane than this scroll like the others.
 const MOST_PINNED: f32 = 0.6;
@@ -37,15 +38,22 @@ impl Arrangement {
         }
     }
 
-    pub fn toggle_section(&mut self, section: Section) {
-        if !self.open.remove(&section) {
-            self.open.insert(section);
-        }
+    pub fn fold(&mut self, section: Section) {
+        self.open.remove(&section);
+    }
+
+    pub fn is_pinned(&self, key: LaneKey) -> bool {
+        self.pinned.contains(&key)
+    }
+
+    pub fn hides(&self, key: LaneKey) -> bool {
+        key.section.heading().is_some() && !self.open.contains(&key.section) && !self.is_pinned(key)
     }
 
     /// Unfolds what hides a row, given how many rows the lane shows now.
     pub fn unfold(&mut self, key: LaneKey, row: usize, shown: usize) {
-        self.open.extend(Some(key.section).filter(|_| !self.pinned.contains(&key)));
+        let is_pinned = self.is_pinned(key);
+        self.open.extend(Some(key.section).filter(|_| !is_pinned));
         if row >= shown {
             self.rows.insert(key, row + 1);
         }
@@ -59,8 +67,15 @@ impl Arrangement {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Entry {
-    Lane { index: usize, rows: usize, is_pinned: bool },
-    Heading { section: Section, lanes: usize, is_open: bool },
+    Lane {
+        index: usize,
+        rows: usize,
+        is_pinned: bool,
+    },
+    /// Above the lanes of an open section.
+    Heading(Section),
+    /// The folded sections, side by side.
+    Shelf,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,18 +106,25 @@ pub fn panes(scene: &Scene, arrangement: &Arrangement, rect: Rect) -> Pair<Pane>
         )
     };
     let fits = |row_height: f32, rows: usize| {
-        let height = |lane: &Lane| {
-            lane_height(lane, lane.rows().len().min(rows).max(1) + usize::from(lane.rows().is_empty()), row_height)
-        };
+        let height = |lane: &Lane| lane_height(lane, fitted(lane, rows), row_height);
         scene.sheets.all(|sheet| {
             let foremost = sheet.lanes.iter().take_while(|lane| lane.key.section.heading().is_none());
-            foremost.map(height).sum::<f32>() + SIDE_HEADER_HEIGHT + HEADING_HEIGHT / 2.0 <= halves.0.height()
+            foremost.map(height).sum::<f32>() + SIDE_HEADER_HEIGHT + HEADING_HEIGHT <= halves.0.height()
         })
     };
     let roomy = [22.0, 20.0, 18.0, 17.0].map(|height| (height, MOST_FITTED_ROWS));
     let mut choices = roomy.into_iter().chain((3..=MOST_FITTED_ROWS).rev().map(|rows| (16.0, rows)));
     let (row_height, rows) = choices.find(|&(height, rows)| fits(height, rows)).unwrap_or((16.0, 2));
     lay_out(row_height, rows)
+}
+
+/// How many rows a lane shows unasked. Kernels that overlap are all shown, since no caller above stands for them.
+fn fitted(lane: &Lane, most: usize) -> usize {
+    match &lane.content {
+        Content::Slices(Kind::Task, rows) => rows.len().min(MOST_FITTED_ROWS),
+        Content::Slices(_, rows) => rows.len().min(most),
+        _ => 2,
+    }
 }
 
 fn lane_height(lane: &Lane, rows: usize, row_height: f32) -> f32 {
@@ -119,23 +141,27 @@ impl Pane {
     fn new(sheet: &Sheet, arrangement: &Arrangement, rect: Rect, row_height: f32, fitted_rows: usize) -> Self {
         let (header, body) = rect.split_top_bottom_at_y(rect.top() + SIDE_HEADER_HEIGHT);
         let mut pane = Self { header, body, row_height, entries: Vec::new(), fixed: 0.0, scroll: 0.0 };
-        let is_pinned = |index: &usize| arrangement.pinned.contains(&sheet.lanes[*index].key);
+        let is_pinned = |index: &usize| arrangement.is_pinned(sheet.lanes[*index].key);
         let add_lane = |pane: &mut Self, index: usize| {
             let lane = &sheet.lanes[index];
-            let rows = arrangement.rows.get(&lane.key).copied().unwrap_or(fitted_rows);
+            let rows = arrangement.rows.get(&lane.key).copied().unwrap_or(fitted(lane, fitted_rows));
             let rows = if lane.rows().is_empty() { rows } else { rows.min(lane.rows().len()) };
             pane.add(Entry::Lane { index, rows, is_pinned: is_pinned(&index) }, lane_height(lane, rows, row_height));
         };
         let (pinned, others): (Vec<usize>, Vec<usize>) = (0..sheet.lanes.len()).partition(is_pinned);
         pinned.into_iter().for_each(|index| add_lane(&mut pane, index));
         pane.fixed = Some(pane.height()).filter(|&height| height <= MOST_PINNED * body.height()).unwrap_or(0.0);
-        for lanes in others.chunk_by(|&a, &b| sheet.lanes[a].key.section == sheet.lanes[b].key.section) {
+        let (hidden, open): (Vec<usize>, Vec<usize>) =
+            others.into_iter().partition(|&index| arrangement.hides(sheet.lanes[index].key));
+        for lanes in open.chunk_by(|&a, &b| sheet.lanes[a].key.section == sheet.lanes[b].key.section) {
             let section = sheet.lanes[lanes[0]].key.section;
-            let is_open = section.heading().is_none() || arrangement.open.contains(&section);
             if section.heading().is_some() {
-                pane.add(Entry::Heading { section, lanes: lanes.len(), is_open }, HEADING_HEIGHT);
+                pane.add(Entry::Heading(section), HEADING_HEIGHT);
             }
-            lanes.iter().filter(|_| is_open).for_each(|&index| add_lane(&mut pane, index));
+            lanes.iter().for_each(|&index| add_lane(&mut pane, index));
+        }
+        if !hidden.is_empty() {
+            pane.add(Entry::Shelf, HEADING_HEIGHT);
         }
         pane
     }
@@ -205,7 +231,7 @@ impl Pane {
         let Some((placed, _)) = self.find(seat.lane).filter(|(placed, _)| placed.y.min >= self.fixed) else { return };
         let (whole, window) = (self.y_range(placed), self.window(placed));
         let wanted =
-            if whole.span() < 4.0 * self.row_height { whole } else { self.row_range(placed, seat.row).expand(PADDING) };
+            if whole.span() < window.span() / 2.0 { whole } else { self.row_range(placed, seat.row).expand(PADDING) };
         self.scroll_to(self.scroll + (wanted.max - window.max).max(0.0) + (wanted.min - window.min).min(0.0));
     }
 }

@@ -1,12 +1,11 @@
 //! What is drawn over the lanes: the selection, the ribbon to its twin, and the arrows to its kernels.
 
 use eframe::egui::epaint::CubicBezierShape;
-use eframe::egui::{
-    Color32, Mesh, Painter, Pos2, Rangef, Rect, Role, Sense, Shape, StrokeKind, Ui, WidgetInfo, pos2, vec2,
-};
+use eframe::egui::{Color32, Painter, Rangef, Rect, Role, Sense, Shape, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
 use super::focus::Focus;
 use super::pointer::Hovered;
+use super::ribbon::{Direction, paint_ribbon};
 use super::rows::{Kind, Slice};
 use super::scene::Seat;
 use super::state::State;
@@ -18,7 +17,6 @@ use crate::ui::page::Selection;
 /// Of a call's kernels, this many are outlined and fewer get an arrow.
 const MOST_OUTLINES: usize = 256;
 const MOST_ARROWS: usize = 12;
-const RIBBON_PIECES: usize = 24;
 
 pub fn paint(ui: &Ui, stage: &Stage, state: &State, hovered: Option<Hovered>) {
     let palette = ui.palette();
@@ -60,12 +58,8 @@ fn paint_focus(ui: &Ui, painter: &Painter, stage: &Stage, focus: Focus) {
     let palette = ui.palette();
     let rects = Pair::from_fn(|side| focus.ends[side].and_then(|end| rect_of(stage, side, end.span, end.seat)));
     if let Some(rects) = rects.both() {
-        paint_ribbon(
-            painter,
-            rects.map(|rect| rect.x_range()),
-            Rangef::new(rects.base.bottom(), rects.cand.top()),
-            palette.accent,
-        );
+        let [fill, rim] = [0.16, 0.8].map(|opacity| palette.accent.gamma_multiply(opacity));
+        paint_ribbon(painter, rects, Direction::Down, fill, rim);
     }
     for side in Side::BOTH {
         let Some((end, rect)) = focus.ends[side].zip(rects[side]) else { continue };
@@ -103,36 +97,16 @@ fn outline(painter: &Painter, rect: Rect, width: f32, colour: Color32) {
     }
 }
 
-/// A band that bends from one stretch at the top of `y` to another at its bottom.
-pub fn paint_ribbon(painter: &Painter, x: Pair<Rangef>, y: Rangef, colour: Color32) {
-    let edge = |from: f32, to: f32| -> Vec<Pos2> {
-        let point =
-            |share: f32| pos2(from + (to - from) * share * share * (3.0 - 2.0 * share), y.min + y.span() * share);
-        (0..=RIBBON_PIECES).map(|piece| point(piece as f32 / RIBBON_PIECES as f32)).collect()
-    };
-    let (left, right) = (edge(x.base.min, x.cand.min), edge(x.base.max, x.cand.max));
-    let mut mesh = Mesh::default();
-    left.iter()
-        .zip(&right)
-        .flat_map(|(&left, &right)| [left, right])
-        .for_each(|point| mesh.colored_vertex(point, colour.gamma_multiply(0.16)));
-    (0..2 * RIBBON_PIECES as u32).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
-    painter.add(mesh);
-    for edge in [left, right] {
-        painter.line(edge, (1.0, colour.gamma_multiply(0.8)));
-    }
-}
-
-/// From a call to the start of a task that it launched.
+/// From a call to the start of a task that it launched. It comes in steeply, to leave the task's neighbours readable.
 fn paint_arrow(painter: &Painter, call: Rect, task: Rect, colour: Color32) {
-    let reach = painter.clip_rect().x_range().expand(400.0);
-    let tip = pos2(reach.clamp(task.left()), task.center().y);
-    let tail = pos2(
-        reach.clamp((tip.x - 40.0).clamp(call.left(), call.right())),
-        if tip.y < call.top() { call.top() } else { call.bottom() },
-    );
-    let points =
-        [tail, pos2(tail.x, tip.y), pos2(tail.x.max(tip.x - 60.0).min(tip.x - 14.0), tip.y), tip - vec2(4.0, 0.0)];
+    let reach = painter.clip_rect().x_range().expand(200.0);
+    let (from, to, way) =
+        if task.top() < call.top() { (call.top(), task.bottom(), -1.0) } else { (call.bottom(), task.top(), 1.0) };
+    let tip = pos2(reach.clamp(task.left() + (task.width() / 2.0).min(4.0)), to);
+    let tail = pos2(reach.clamp(call.x_range().clamp(tip.x - 20.0)), from);
+    let (bend, neck) = (vec2(0.0, way * ((to - from).abs() * 0.6).max(18.0)), tip - vec2(0.0, way * 6.0));
+    let points = [tail, tail + bend / 2.0, neck - bend, neck];
     painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, (1.1, colour)));
-    painter.add(Shape::convex_polygon(vec![tip, tip + vec2(-6.0, 3.2), tip + vec2(-6.0, -3.2)], colour, (0.0, colour)));
+    let wing = vec2(way * 3.2, 0.0);
+    painter.add(Shape::convex_polygon(vec![tip, neck - wing, neck + wing], colour, (0.0, colour)));
 }

@@ -22,6 +22,7 @@ mod overview;
 mod pointer;
 pub(super) mod pyramid;
 mod range;
+pub(super) mod ribbon;
 mod rows;
 pub(super) mod ruler;
 mod scene;
@@ -34,7 +35,7 @@ mod tracks;
 use std::sync::Arc;
 
 use camera::Axis;
-use eframe::egui::{Rangef, Rect, Role, Sense, Ui, WidgetInfo};
+use eframe::egui::{Rangef, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo};
 use layout::Pane;
 use scene::Scene;
 use state::{State, Widths};
@@ -167,6 +168,9 @@ fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) 
     overview::overview_ui(ui, &stage, overview, state, view);
     state.range.paint(ui, &stage);
     link::paint(ui, &stage, state, hovered);
+    if response.has_focus() {
+        ui.painter().rect_stroke(rect, 0, (1.0, ui.palette().accent), StrokeKind::Inside);
+    }
     if let Some(hovered) = hovered {
         tooltip::show(&response, &stage, hovered);
     }

@@ -7,7 +7,7 @@ use super::blocks::Blocks;
 use super::gutter::{INDENT, paint_line};
 use super::state::State;
 use crate::analysis::{Scope, Step, StepId, StepRef};
-use crate::model::{Message, Nanos, Side, UNMARKED_STEP, Value};
+use crate::model::{Message, Nanos, Side, UNMARKED_STEP, Unit, Value};
 use crate::ui::kit::{Kit, side_key};
 use crate::ui::page::{Action, View};
 
@@ -159,7 +159,13 @@ impl Strip<'_> {
     fn paint_title(&self, ui: &Ui, painter: &Painter, id: StepRef, rect: Rect) {
         let (step, palette) = (step_of(self.scope, id), ui.palette());
         let words = match rect.width() {
-            130.0.. => ui.say(&title(step)),
+            _ if step.number == UNMARKED_STEP => ui.say(&title(step)),
+            140.0.. => ui.say(&title(step)),
+            96.0.. => format!(
+                "{} · {}",
+                step.number,
+                ui.spell(&Value::measured(step.duration.map(|nanos| nanos as f64), Unit::Time))
+            ),
             34.0.. => step.number.to_string(),
             _ => return,
         };

@@ -143,7 +143,7 @@ impl RangeState {
                 Entry::Lane { index, .. } => {
                     Some((stage.scene.sheets[side].lanes[index].key.section.is_on_host_time(), seen))
                 }
-                Entry::Heading { .. } => None,
+                Entry::Heading(_) | Entry::Shelf => None,
             });
             for (on_host, y) in lanes.chain([(false, pane.header.y_range())]) {
                 if let Some(span) = if on_host { Some(found.stretch.host[side]) } else { found.stretch.device[side] } {

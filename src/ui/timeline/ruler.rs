@@ -20,8 +20,11 @@ pub fn paint(ui: &Ui, axis: &Axis, rect: Rect, grid: Rangef) {
         let x = painter.round_to_pixel_center(axis.x_of(instant));
         painter.vline(x, grid, (1.0, palette.rule));
         painter.vline(x, rect.y_range().shrink(4.0), (1.0, palette.border));
-        let (place, font) = (pos2(x + 5.0, rect.center().y), text::regular(text::SMALL));
-        painter.text(place, Align2::LEFT_CENTER, label(instant, step, farthest), font, palette.weak);
+        let galley = painter.layout_no_wrap(label(instant, step, farthest), text::regular(text::SMALL), palette.weak);
+        let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 5.0, rect.center().y), galley.size());
+        if axis.track.contains(place.left()) && axis.track.contains(place.right()) {
+            painter.galley(place.min, galley, palette.weak);
+        }
     }
 }
 

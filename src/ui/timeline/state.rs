@@ -157,8 +157,12 @@ impl State {
         self.shift = scene.lag_at(side, Place::Host, at).map_or(0, |lag| -lag);
         let (at, reach) = (at - self.origin(scene, side), sheet.step.duration() / 20);
         self.camera.go_to(Viewport::around(Span::new(at - reach, at + reach), 1.0));
-        let is_memory = |lane: &Lane| lane.key.section == Section::Memory;
-        self.reveal = scene.sheets.each(|sheet| Some(Seat { lane: sheet.lanes.iter().position(is_memory)?, row: 0 }));
+        self.reveal_section(scene, Section::Memory);
+    }
+
+    pub fn reveal_section(&mut self, scene: &Scene, section: Section) {
+        let is_in_it = |lane: &Lane| lane.key.section == section && !self.arrangement.is_pinned(lane.key);
+        self.reveal = scene.sheets.each(|sheet| Some(Seat { lane: sheet.lanes.iter().position(is_in_it)?, row: 0 }));
     }
 
     fn set_focus(&mut self, focus: Option<Focus>) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use eframe::egui::{Align2, Color32, Painter, Rangef, Rect, Ui, pos2, vec2};
+use eframe::egui::{Color32, Painter, Rangef, Rect, Ui, pos2};
 
 use super::Stage;
 use super::blocks::Blocks;
@@ -17,11 +17,13 @@ use super::rows::{Kind, Row, Source};
 use super::scene::Sheet;
 use super::state::State;
 use crate::compare::timeline::Shift;
-use crate::model::{Message, Name, Side, Span, Unit, Value};
+use crate::model::{Side, Span};
 use crate::ui::kit::{Kit, Palette, text};
 
 /// On a larger page, in square points, slivers are told apart less finely.
 const FINE_AREA: f32 = 1_600_000.0;
+/// How much what lies outside the shown step is paled.
+const VEIL: f32 = 0.62;
 
 /// What painting one side's lanes needs.
 struct Brush<'a> {
@@ -39,8 +41,8 @@ struct Brush<'a> {
 /// The shapes of one lane's slices.
 struct Batch {
     blocks: Blocks,
-    /// Each slice that has room for a name, with its fill and whether it is unfinished.
-    labelled: Vec<(Rect, Name, Color32, bool)>,
+    /// Each slice that has room for a name, with its fill.
+    labelled: Vec<(Rect, usize, Color32)>,
 }
 
 pub fn paint(ui: &Ui, stage: &Stage, state: &mut State, side: Side) {
@@ -59,8 +61,9 @@ pub fn paint(ui: &Ui, stage: &Stage, state: &mut State, side: Side) {
             }
             _ => brush.curves(&painter, lane, pane.y_range(placed)),
         }
-        let shown = sheet.shown_span(lane.key.section.is_on_host_time());
-        brush.veil(&painter, shown);
+        if !matches!(lane.content, Content::Slices(Kind::Task, _)) {
+            brush.veil(&painter, sheet.shown_span(lane.key.section.is_on_host_time()));
+        }
     }
 }
 
@@ -89,7 +92,7 @@ impl Brush<'_> {
     fn veil(&self, painter: &Painter, step: Span) {
         let (clip, step) = (painter.clip_rect(), self.axis.x_range(step));
         for outside in [clip.with_max_x(step.min), clip.with_min_x(step.max)].into_iter().filter(Rect::is_positive) {
-            painter.rect_filled(outside, 0, self.palette().surface.gamma_multiply(0.62));
+            painter.rect_filled(outside, 0, self.palette().surface.gamma_multiply(VEIL));
         }
     }
 
@@ -108,15 +111,28 @@ impl Brush<'_> {
             Colouring::Name if lane.key.section == Section::Communication => self.fills.communication,
             Colouring::Name => self.fills.of_name(source.names[index]),
         };
+        // The tasks of neighbouring steps interleave, so they are paled one by one.
+        let is_outside =
+            |index: usize| kind == Kind::Task && self.sheet.profile.task_step[index] != Some(self.sheet.shown);
+        let surface = self.palette().surface;
+        let veiled =
+            |index, colour: Color32| if is_outside(index) { colour.lerp_to_gamma(surface, VEIL) } else { colour };
         let mut layer = |all: &[Row], fill: &dyn Fn(usize) -> Color32| {
             let mut batch = Batch { blocks: Blocks::new(painter), labelled: Vec::new() };
             for (row, slices) in all.iter().enumerate().take(rows.end).skip(rows.start) {
-                self.row(&mut batch, &source, slices, self.pane.row_range(placed, row), fill);
+                self.row(&mut batch, &source, slices, self.pane.row_range(placed, row), |index| {
+                    veiled(index, fill(index))
+                });
             }
             batch.blocks.paint(painter);
-            for (rect, name, fill, is_unfinished) in batch.labelled {
-                let rect = if is_unfinished { self.mark_unfinished(painter, rect) } else { rect };
-                labels.paint(painter, name, rect, self.fills.ink_on(fill, self.palette()));
+            for (rect, index, fill) in batch.labelled {
+                let rect = if source.is_unfinished(index) { self.mark_unfinished(painter, rect) } else { rect };
+                labels.paint(
+                    painter,
+                    source.names[index],
+                    rect,
+                    veiled(index, self.fills.ink_on(fill, self.palette())),
+                );
             }
         };
         match hits {
@@ -130,7 +146,7 @@ impl Brush<'_> {
         }
     }
 
-    fn row(&self, batch: &mut Batch, source: &Source, row: &Row, y: Rangef, fill: &dyn Fn(usize) -> Color32) {
+    fn row(&self, batch: &mut Batch, source: &Source, row: &Row, y: Rangef, fill: impl Fn(usize) -> Color32) {
         let Batch { blocks, labelled } = batch;
         let (y, track) = (blocks.snap_range(y), self.axis.track);
         let mut painted_to = track.min;
@@ -150,7 +166,7 @@ impl Brush<'_> {
                 blocks.add_snapped(rect, fill);
             }
             if x.span() >= labels::LEAST_WIDTH {
-                labelled.push((rect, source.names[index], fill, is_unfinished));
+                labelled.push((rect, index, fill));
             }
         });
     }
@@ -174,23 +190,15 @@ impl Brush<'_> {
             sheet.lanes.binary_search_by_key(&lane.key, |other| other.key).ok().map(|place| &sheet.lanes[place])
         });
         let scale = Scale::of(counterparts.flat_map(curves_of), y.shrink(3.0));
-        let (colour, palette) = (self.palette().side[self.side], self.palette());
+        let colour = self.palette().side[self.side];
         for (place, curve) in curves_of(lane).enumerate() {
-            let pen =
-                if place == 0 { Pen::area(colour, 1.0, 0.3) } else { Pen::line(colour.gamma_multiply(0.55), 1.0) };
+            let pen = if place == 0 { Pen::area(colour, 1.0, 0.3) } else { Pen::dashed(colour, 1.0) };
             curve.paint(painter, self.axis, scale, pen);
         }
-        let unit = if lane.key.section == Section::Memory { Unit::Bytes } else { Unit::Plain };
-        let most = curves_of(lane).next().map(|curve| Value::Number(curve.values.max.into(), unit));
-        let caption = self.ui.say(&Message::new("lane-most").with("most", most));
-        let galley = painter.layout_no_wrap(caption, text::regular(text::SMALL - 1.0), palette.weak);
-        let rect = Align2::LEFT_TOP.anchor_size(pos2(self.axis.track.min + 6.0, y.min + 3.0), galley.size());
-        painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 3, palette.surface.gamma_multiply(0.8));
-        painter.galley(rect.min, galley, palette.weak);
     }
 }
 
-fn curves_of(lane: &Lane) -> impl Iterator<Item = &Curve> {
+pub fn curves_of(lane: &Lane) -> impl Iterator<Item = &Curve> {
     let (first, second) = match &lane.content {
         Content::Slices(..) => (None, None),
         Content::Memory { allocated, reserved } => (Some(allocated), reserved.as_ref()),
