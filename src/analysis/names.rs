@@ -52,7 +52,7 @@ const BOILERPLATE: &str = "anonymous namespace lambda operator const void unsign
     TrivialOffsetCalculator OffsetCalculator LoadWithoutCast StoreWithoutCast TensorListMetadata";
 const SHORT_NAME_LENGTH: usize = 72;
 /// Starts the name of autograd's wrapper around each backward call.
-pub(super) const AUTOGRAD: &str = "autograd::engine::evaluate_function: ";
+pub const AUTOGRAD: &str = "autograd::engine::evaluate_function: ";
 
 /// What tells a name apart: a C++ kernel's function and template arguments, a backward node, a ROCm GEMM's tiles.
 pub fn short_name(name: &str) -> Cow<'_, str> {

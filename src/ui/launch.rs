@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use eframe::egui::ViewportBuilder;
+use eframe::egui::{IconData, ViewportBuilder};
 use regex::Regex;
 
 use super::shell::{App, Host, SMALLEST_WINDOW};
@@ -50,13 +50,16 @@ fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
+pub(super) fn icon() -> IconData {
+    eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default()
+}
+
 fn open_window(launch: Launch) -> Result<()> {
     let host = Host::native();
     let (size, maximized) = host.window();
-    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default();
     let viewport = ViewportBuilder::default()
         .with_app_id("twintrace")
-        .with_icon(icon)
+        .with_icon(icon())
         .with_inner_size(size)
         .with_maximized(maximized)
         .with_min_inner_size(SMALLEST_WINDOW)

@@ -82,11 +82,22 @@ fn a_folder_that_holds_no_trace_is_told_what_is_looked_for() {
 
 #[test]
 fn of_several_jobs_in_a_folder_the_user_picks_one() {
-    let runs = Runs::new();
-    let mut window = Driver::open(&runs.paths.base, runs.folder.path());
+    let (runs, mut window) = (Runs::new(), empty());
+    window.event(Event::Paste(runs.folder.path().display().to_string()));
+    window.settle();
     window.assert_shows("This path holds 2 separate runs");
-    window.click_on("改后 run");
+    window.click("before");
+    window.assert_shows("Pick the candidate");
+    window.click("改后 run");
     window.assert_shows(SLOWER);
+}
+
+#[test]
+fn one_run_can_be_opened_alone() {
+    let runs = Runs::new();
+    let mut window = Driver::launch(Launch { paths: vec![runs.paths.cand.clone()], ..Launch::default() });
+    window.click("Open this run alone");
+    assert!(window.cells("Step time").contains("Baseline 14.0 ms, Candidate 14.0 ms"));
 }
 
 #[test]
@@ -161,5 +172,5 @@ fn steps_can_be_left_out() {
     window.click_on("5 steps");
     window.click("Step 0");
     window.assert_shows("4 of 5 steps");
-    assert!(window.cells("Steps").contains("Baseline 4, Candidate 5"));
+    window.assert_shows(SLOWER);
 }

@@ -13,6 +13,7 @@ use super::page::{Action, NameKind, PageId, Selection, View};
 use crate::analysis::markers;
 use crate::analysis::names::short_name;
 use crate::compare::Comparison;
+use crate::model::UNMARKED_STEP;
 
 #[derive(Default)]
 pub struct Details {
@@ -38,12 +39,9 @@ impl Details {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 Frame::new().inner_margin(Margin { top: 8, ..Margin::same(16) }).show(ui, |ui| {
                     header_ui(ui, facts, view);
-                    ui.horizontal_wrapped(|ui| {
-                        let leads_away = |action: &Action| !matches!(action, Action::Go(to, chosen) if (*to, chosen) == (page, selection));
-                        for (key, action) in actions(view.comparison, *selection).into_iter().filter(|(_, action)| leads_away(action)) {
-                            view.actions.extend(ui.button(ui.words(key)).clicked().then_some(action));
-                        }
-                    });
+                    if !facts.figures.is_empty() {
+                        ui.horizontal_wrapped(|ui| buttons_ui(ui, page, *selection, view));
+                    }
                     sections::figures_ui(ui, &facts.figures);
                     facts.sections.iter().for_each(|section| sections::section_ui(ui, section, view));
                 });
@@ -90,6 +88,19 @@ fn header_ui(ui: &mut Ui, facts: &Facts, view: &mut View) {
         );
     }
     ui.add_space(2.0);
+}
+
+fn buttons_ui(ui: &mut Ui, page: PageId, selection: Selection, view: &mut View) {
+    let is_unmarked = view.comparison.scopes.any(|scope| scope.shown_step().step.number == UNMARKED_STEP);
+    let is_of_use = |(_, action): &(&str, Action)| match *action {
+        Action::Go(to, chosen) => (to, chosen) != (page, selection),
+        // It changes every figure, so where steps are marked only the row's menu has it.
+        Action::UseAsSteps(_) => is_unmarked,
+        _ => true,
+    };
+    for (key, action) in actions(view.comparison, selection).into_iter().filter(is_of_use) {
+        view.actions.extend(ui.button(ui.words(key)).clicked().then_some(action));
+    }
 }
 
 /// What can be done with a selection, each with its words.

@@ -45,7 +45,7 @@ fn changes_ui(ui: &mut Ui, view: &mut View, grouping: Grouping, count: usize) {
         |_| {},
         |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ui.set_min_height(ui.min_rect().height() + count as f32 * ROW_HEIGHT + 6.0);
+            ui.set_min_height(count as f32 * ROW_HEIGHT);
             for (index, row) in rows.iter().enumerate() {
                 let (name, share) = match grouping {
                     Grouping::Category => (ui.spell(&Value::Word(row.key.category.key())), 0.3),
@@ -71,7 +71,7 @@ fn categories_ui(ui: &mut Ui, view: &mut View, count: usize) {
     let legend = |ui: &mut Ui| [Side::Cand, Side::Base].into_iter().for_each(|side| _ = kit::side_ui(ui, side));
     chart::chart_card_ui(ui, &ui.words("time-by-category"), "kernel-categories", legend, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.set_min_height(ui.min_rect().height() + count as f32 * ROW_HEIGHT + 6.0);
+        ui.set_min_height(count as f32 * ROW_HEIGHT);
         for row in rows {
             let label = ui.spell(&Value::Word(row.key.category.key()));
             let (response, track) = row_ui(ui, view, Selection::Category(row.key.category), &label, 0.3, row);

@@ -139,7 +139,7 @@ impl KernelsPage {
             Grouping::Shape => TableUi::new(&rows.table).name("name").name("shapes"),
             Grouping::Category => TableUi::new(&rows.table).name("category"),
         };
-        let extras = ["calls", "category", "tflops", "spread_us", "mean_us", "gb_per_s", "core"];
+        let extras = ["calls", "tflops", "spread_us", "category", "mean_us", "gb_per_s", "core"];
         let table = extras
             .into_iter()
             .fold(table.measure("us").column("verdict"), |table, extra| table.measure(extra).optional());

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{AsIdSalt, Ui};
+use eframe::egui::style::ScrollAnimation;
+use eframe::egui::{AsIdSalt, Rect, Response, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
 use super::{Icon, Kit, card_ui, heading_ui, icon_button_ui, save_picture, text};
@@ -17,18 +18,33 @@ pub fn chart_card_ui<R>(
     tools: impl FnOnce(&mut Ui),
     chart: impl FnOnce(&mut Ui) -> R,
 ) -> R {
-    let mut save = false;
+    let mut button = None;
     let card = card_ui(ui, |ui| {
         heading_ui(ui, heading, |ui| {
-            save = icon_button_ui(ui, Icon::Save, "save-chart").clicked();
+            button = Some(icon_button_ui(ui, Icon::Save, "save-chart"));
             tools(ui);
         });
         chart(ui)
     });
-    if save {
-        save_picture(ui.ctx(), card.response.rect.intersect(ui.clip_rect()), file_name);
-    }
+    button.iter().for_each(|button| save_when_clicked(ui, button, card.response.rect, file_name));
     card.inner
+}
+
+/// The picture is taken from the screen, a few frames after the card has been scrolled into view.
+pub fn save_when_clicked(ui: &Ui, button: &Response, card: Rect, file_name: &'static str) {
+    let (id, now) = (button.id.with("picture due"), ui.cumulative_frame_nr());
+    if button.clicked() {
+        ui.scroll_to_rect_animation(card, None, ScrollAnimation::none());
+        ui.data_mut(|data| data.insert_temp(id, now + 3));
+    }
+    match ui.data(|data| data.get_temp::<u64>(id)) {
+        Some(due) if now >= due => {
+            ui.data_mut(|data| data.remove::<u64>(id));
+            save_picture(ui.ctx(), card.intersect(ui.clip_rect()), file_name);
+        }
+        Some(_) => ui.request_repaint(),
+        None => {}
+    }
 }
 
 /// A plot that stays still, so that the page around it scrolls. Turn zoom and drag back on where they help.

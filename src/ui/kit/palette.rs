@@ -57,7 +57,7 @@ const SERIES: [Color32; 12] = [
 static LIGHT: Palette = Palette {
     canvas: rgb(0xF3F4F7),
     surface: rgb(0xFFFFFF),
-    sunken: rgb(0xEDEFF3),
+    sunken: rgb(0xE8EBF0),
     hover: rgb(0xF2F4F8),
     selection: rgb(0xE1EBFD),
     border: rgb(0xDBDFE6),
@@ -84,7 +84,7 @@ static DARK: Palette = Palette {
     sunken: rgb(0x12141A),
     hover: rgb(0x232730),
     selection: rgb(0x203252),
-    border: rgb(0x2F3440),
+    border: rgb(0x343A48),
     rule: rgb(0x242832),
     text: rgb(0xE7EAF0),
     weak: rgb(0xA3ABBA),
@@ -121,7 +121,7 @@ impl Palette {
         match word {
             "slower" | "added" => Some(self.slower),
             "faster" | "removed" => Some(self.faster),
-            "replaced" | "moved" => Some(self.accent),
+            "replaced" | "moved" => Some(self.warning),
             _ => None,
         }
     }

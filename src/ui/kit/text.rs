@@ -70,3 +70,8 @@ pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// A step marker's pattern, as the name that it stands for.
+pub fn plain_pattern(pattern: &str) -> String {
+    abridged(&pattern.trim_start_matches('^').trim_end_matches('$').replace(r"\d+", "N").replace('\\', ""), 48)
+}

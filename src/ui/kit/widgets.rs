@@ -11,6 +11,9 @@ use super::theme::{CARD_RADIUS, CONTROL_HEIGHT, CONTROL_RADIUS, GAP};
 use super::{Icon, Kit, Palette, text};
 use crate::model::{Message, Pair, Progress, Side, Value};
 
+/// Lines and rows any longer are hard to follow.
+const WIDEST_PAGE: f32 = 1900.0;
+
 pub fn card_frame(ui: &Ui) -> Frame {
     let palette = ui.palette();
     Frame::new().fill(palette.surface).stroke((1.0, palette.border)).corner_radius(CARD_RADIUS).inner_margin(16)
@@ -73,12 +76,19 @@ pub fn heading_ui(ui: &mut Ui, heading: &str, tools: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// A page of cards that scrolls.
+/// A page of cards that scrolls under the window's bars, with its scroll bar in the margin.
 pub fn scrolling_page_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let area = ScrollArea::vertical().auto_shrink(false);
+    let (_, room) = ui.allocate_space(ui.available_size());
+    let to_edge = |distance: f32| if distance <= GAP + 1.0 { GAP as i8 } else { 0 };
+    let (top, bottom) = (to_edge(room.top() - ui.clip_rect().top()), to_edge(ui.clip_rect().bottom() - room.bottom()));
+    let margin = Margin { left: 0, right: GAP as i8, top, bottom };
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(room + margin));
+    let area = ScrollArea::vertical().auto_shrink(false).content_margin(margin);
     area.show(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        let inner = contents(ui);
+        let spare = (ui.available_width() - WIDEST_PAGE).max(0.0);
+        let column = ui.available_rect_before_wrap().shrink2(vec2((spare / 2.0).round(), 0.0));
+        let inner = ui.scope_builder(UiBuilder::new().max_rect(column), contents).inner;
         scroll_by_keys(ui);
         inner
     })
@@ -281,16 +291,6 @@ pub fn value_colour(ui: &Ui, value: &Value) -> Color32 {
         Value::Unknown => ui.palette().faint,
         _ => ui.palette().text,
     }
-}
-
-/// A large figure under its caption.
-pub fn figure_ui(ui: &mut Ui, caption: impl FnOnce(&mut Ui), value: &Value) {
-    ui.vertical(|ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        caption(ui);
-        let size = if value.number().is_some() { text::FIGURE } else { text::TITLE };
-        ui.add(Label::new(value_text(ui, value).font(text::semibold(size))).extend());
-    });
 }
 
 /// A thin bar for running work, which keeps the window repainting while it is shown.

@@ -15,6 +15,8 @@ use crate::ui::page::{Action, PageId};
 pub enum Command {
     Open(Side, PathBuf),
     OpenBoth(Pair<PathBuf>),
+    /// Puts this side's run on the other side too.
+    OpenAlone(Side),
     OpenDemo,
     Browse(Side, Wanted),
     /// Asks which side a path is for.
@@ -48,8 +50,7 @@ pub enum Command {
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 impl Command {
-    /// The commands that have a shortcut, with their words. Where two share a key, the one with Shift comes first,
-    /// because egui lets a shortcut match with Shift held.
+    /// The commands that have a shortcut, with their words.
     pub fn with_shortcuts(ctx: &Context) -> Vec<(Self, &'static str, KeyboardShortcut)> {
         let keys = KeyboardShortcut::new;
         let (back, forward) = if ctx.os().is_mac() {
@@ -61,8 +62,8 @@ impl Command {
             [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
         let pages = PageId::ALL.into_iter().zip(digits);
         let mut all = vec![
-            (Self::Browse(Side::Cand, Wanted::Folder), "menu-open-candidate-folder", keys(COMMAND_SHIFT, Key::O)),
             (Self::Browse(Side::Base, Wanted::Folder), "menu-open-baseline-folder", keys(Modifiers::COMMAND, Key::O)),
+            (Self::Browse(Side::Cand, Wanted::Folder), "menu-open-candidate-folder", keys(COMMAND_SHIFT, Key::O)),
             (Self::Reload, "menu-reload", keys(Modifiers::COMMAND, Key::R)),
             (Self::Swap, "swap-sides", keys(Modifiers::COMMAND, Key::T)),
             (Self::Close, "menu-close", keys(Modifiers::COMMAND, Key::W)),
@@ -86,7 +87,9 @@ impl Command {
 
     /// What this frame's keys and mouse buttons ask for.
     pub fn from_input(ctx: &Context) -> Vec<Self> {
-        let (shortcuts, typing) = (Self::with_shortcuts(ctx), ctx.text_edit_focused());
+        let (mut shortcuts, typing) = (Self::with_shortcuts(ctx), ctx.text_edit_focused());
+        // egui lets any shortcut match with Shift held, so those that need it go first.
+        shortcuts.sort_by_key(|(.., keys)| !keys.modifiers.shift);
         ctx.input_mut(|input| {
             let others = [
                 (Self::Reload, input.consume_key(Modifiers::NONE, Key::F5)),

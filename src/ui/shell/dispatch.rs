@@ -31,6 +31,7 @@ impl App {
                 self.open(Side::Cand, paths.cand);
                 self.start_afresh();
             }
+            Command::OpenAlone(side) => self.mirror(side, Pair::default()),
             Command::OpenDemo => {
                 self.session.change(|setup| (setup.choices, setup.step_marker) = Default::default());
                 self.session.open_demo();
@@ -130,6 +131,7 @@ impl App {
 
     /// Puts one side's run on both.
     fn mirror(&mut self, run: Side, choices: Pair<Choice>) {
+        self.session.opening = Pair::default();
         self.session.change(|setup: &mut Setup| {
             setup.sides[run.other()] = setup.sides[run].clone();
             setup.choices = choices;

@@ -154,9 +154,8 @@ impl App {
             |session: &Session| session.shown.as_ref().map(|shown| shown.comparison.request.runs.each(Arc::as_ptr));
         let old_runs = runs(&self.session);
         if self.session.poll() {
-            // A page out of view would keep runs in memory that are no longer compared.
             if old_runs.zip(runs(&self.session)).is_some_and(|(old, new)| old.any(|old| new.all(|new| new != old))) {
-                self.pages = Pages::default();
+                self.pages.keep_only(self.history.now.page);
             }
             self.welcome_comparison();
         }

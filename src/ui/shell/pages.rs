@@ -30,6 +30,11 @@ impl Default for Pages {
 }
 
 impl Pages {
+    /// Lets go of what the pages out of view hold, which may be runs that are no longer compared.
+    pub fn keep_only(&mut self, id: PageId) {
+        let mut old = std::mem::take(self);
+        std::mem::swap(&mut self.all[id as usize], &mut old.all[id as usize]);
+    }
     pub fn get(&mut self, id: PageId) -> &mut dyn Page {
         &mut *self.all[id as usize]
     }

@@ -120,8 +120,12 @@ impl Session {
 
     pub fn pick_run(&mut self, side: Side, index: usize) {
         if let Some(Opening::Choosing(path, runs)) = self.opening[side].take() {
-            let opened = runs.get(index).map(|run| Opened { path, run: run.clone(), simulated: false });
+            let opened = runs.get(index).map(|run| Opened { path: path.clone(), run: run.clone(), simulated: false });
             self.change(|setup| setup.sides[side] = opened);
+            // A folder of several runs usually holds the other side too.
+            if runs.len() > 1 && !self.taken()[side.other()] && self.opening[side.other()].is_none() {
+                self.opening[side.other()] = Some(Opening::Choosing(path, runs));
+            }
         }
     }
 

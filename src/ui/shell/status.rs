@@ -23,9 +23,10 @@ pub fn status_ui(
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         notices_ui(ui, &shown.report().notices().collect::<Vec<_>>());
         if let Some(marker) = &shown.setup.step_marker {
-            let label = ui.say(&Message::new("marker-in-use").with("pattern", Value::text(marker)));
+            let label = ui
+                .say(&Message::new("marker-in-use").with("pattern", Value::text(text::plain_pattern(marker.as_str()))));
             let button = Button::new((text::caption(label), Icon::Close.atom(Some(ui.palette().weak))));
-            if ui.add(button.frame_when_inactive(false)).on_hover_text(ui.words("marker-stop")).clicked() {
+            if ui.add(button.selected(true)).on_hover_text(ui.words("marker-stop")).clicked() {
                 commands.push(Command::Act(Action::UseAsSteps(None)));
             }
         }
@@ -61,9 +62,11 @@ fn work_ui(ui: &mut Ui, key: &str, progress: &Progress, commands: &mut Vec<Comma
 
 fn what_was_read(scope: &Scope) -> Message {
     let captures = scope.profiles.iter().map(|profile| &profile.capture);
-    let operators = captures.clone().map(|capture| capture.operators.len()).sum();
-    let tasks = captures.map(|capture| capture.tasks.len()).sum();
-    Message::new("status-read").with("operators", Value::count(operators)).with("tasks", Value::count(tasks))
+    let operators: usize = captures.clone().map(|capture| capture.operators.len()).sum();
+    let tasks: usize = captures.map(|capture| capture.tasks.len()).sum();
+    Message::new(if operators + tasks == 0 { "status-read-tables" } else { "status-read" })
+        .with("operators", Value::count(operators))
+        .with("tasks", Value::count(tasks))
 }
 
 fn notices_ui(ui: &mut Ui, notices: &[&Message]) {

@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use eframe::egui::{
-    Align, Button, Key, Label, Layout, Rect, Role, ScrollArea, Shape, Stroke, StrokeKind, TextEdit, Ui, UiBuilder,
-    Vec2, vec2,
+    Align, Button, ColorImage, Image, Key, Label, Layout, Rect, Role, ScrollArea, Shape, Stroke, StrokeKind, TextEdit,
+    TextureFilter, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, vec2,
 };
+
+use eframe::epaint::RoundedRect;
+use eframe::epaint::tessellator::path::rounded_rectangle;
 
 use super::arrivals::{is_hovering, typed_path};
 use super::command::Command;
@@ -17,14 +20,16 @@ use crate::model::{Pair, Side};
 use crate::ui::kit::{self, Icon, Kit, Tone, text};
 
 const WIDTH: f32 = 980.0;
-const ZONE_HEIGHT: f32 = 270.0;
+const ZONE_HEIGHT: f32 = 260.0;
+const ZONE_RADIUS: u8 = 12;
 /// Between the zones, for the swap button.
 const GUTTER: f32 = 46.0;
-const HEIGHT: f32 = 560.0;
+const HEIGHT: f32 = 620.0;
 
 #[derive(Default)]
 pub struct Welcome {
     typed: Pair<String>,
+    icon: Option<TextureHandle>,
 }
 
 impl Welcome {
@@ -34,6 +39,8 @@ impl Welcome {
             ui.vertical_centered(|ui| {
                 ui.set_max_width(WIDTH.min(space.x - 24.0));
                 ui.add_space(((space.y - HEIGHT) * 0.42).max(8.0));
+                let icon = Image::new(&*self.icon.get_or_insert_with(|| load_icon(ui)));
+                ui.add(icon.fit_to_exact_size(Vec2::splat(64.0)).alt_text("Twintrace"));
                 ui.label(text::title(ui.words("welcome-title")).size(text::FIGURE));
                 ui.label(text::weak(ui.words("welcome-subtitle")).size(text::HEADING));
                 ui.add_space(22.0);
@@ -108,16 +115,23 @@ impl Welcome {
     }
 }
 
+fn load_icon(ui: &Ui) -> TextureHandle {
+    let icon = crate::ui::launch::icon();
+    let image = ColorImage::from_rgba_unmultiplied([icon.width as usize, icon.height as usize], &icon.rgba);
+    ui.load_texture("icon", image, TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear)))
+}
+
 fn paint_zone(ui: &Ui, zone: Rect, side: Side, is_empty: bool) {
     let (palette, painter) = (ui.palette(), ui.painter());
     let lit = is_empty && is_hovering(ui);
-    painter.rect_filled(zone, 6, if lit { palette.tint(palette.side[side]) } else { palette.surface });
+    painter.rect_filled(zone, ZONE_RADIUS, if lit { palette.tint(palette.side[side]) } else { palette.surface });
     if is_empty && !lit {
-        let edge = zone.shrink(0.5);
-        let corners = [edge.left_top(), edge.right_top(), edge.right_bottom(), edge.left_bottom(), edge.left_top()];
-        painter.extend(Shape::dashed_line(&corners, Stroke::new(1.0, palette.faint), 5.0, 5.0));
+        let mut edge = Vec::new();
+        rounded_rectangle(&mut edge, RoundedRect::new(zone.shrink(0.5), f32::from(ZONE_RADIUS)));
+        edge.push(edge[0]);
+        painter.extend(Shape::dashed_line(&edge, Stroke::new(1.0, palette.faint), 5.0, 5.0));
     } else {
-        painter.rect_stroke(zone, 6, (1.5, palette.side[side]), StrokeKind::Inside);
+        painter.rect_stroke(zone, ZONE_RADIUS, (1.5, palette.side[side]), StrokeKind::Inside);
     }
 }
 
@@ -147,6 +161,10 @@ fn below_zones_ui(ui: &mut Ui, session: &Session, recent: &[[PathBuf; 2]], comma
     }
     if session.setup.sides.all(Option::is_some) {
         commands.extend(kit::primary_button_ui(ui, "compare-again").clicked().then_some(Command::Reload));
+    } else if let Some(side) = Side::BOTH.into_iter().find(|&side| session.setup.sides[side].is_some()) {
+        ui.label(text::caption(ui.words("open-alone-why")));
+        ui.add_space(6.0);
+        commands.extend(kit::primary_button_ui(ui, "open-alone").clicked().then_some(Command::OpenAlone(side)));
     } else {
         ui.label(text::caption(ui.words("welcome-formats")));
         ui.add_space(6.0);

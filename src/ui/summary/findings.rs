@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Label, Layout, Ui, vec2};
 
 use crate::compare::table::change;
-use crate::compare::{Finding, Link};
+use crate::compare::{Finding, Link, Verdict};
 use crate::model::{Message, Unit, Value};
 use crate::ui::kit::{self, Kit, text};
 use crate::ui::page::{View, destination};
@@ -19,9 +19,11 @@ pub struct Findings {
 impl Findings {
     pub fn ui(&mut self, ui: &mut Ui, view: &View, followed: &mut Option<Link>) {
         let findings = view.report().findings();
+        let shows_all =
+            self.shows_all || findings.iter().filter(|finding| finding.effect.is_some()).count() <= AT_FIRST + 1;
         // One that is not about time ranks last, but must not hide behind the small ones that are.
         let is_shown =
-            |&(place, finding): &(usize, &Finding)| self.shows_all || place < AT_FIRST || finding.effect.is_none();
+            |&(place, finding): &(usize, &Finding)| shows_all || place < AT_FIRST || finding.effect.is_none();
         let shown: Vec<&Finding> = findings.iter().enumerate().filter(is_shown).map(|(_, finding)| finding).collect();
         kit::card_ui(ui, |ui| {
             kit::heading_ui(ui, &ui.words("findings-heading"), |ui| {
@@ -31,8 +33,12 @@ impl Findings {
                 }
             });
             if findings.is_empty() {
-                let key =
-                    if view.comparison.summary.step().comparable { "findings-none" } else { "findings-impossible" };
+                let key = match view.comparison.summary.step().verdict {
+                    None => "findings-impossible",
+                    Some(Verdict::Noise) => "findings-none",
+                    Some(Verdict::Undetermined) => "findings-unsure",
+                    Some(_) => "findings-spread-out",
+                };
                 ui.label(text::weak(ui.words(key)));
             }
             for finding in &shown {

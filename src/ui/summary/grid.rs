@@ -38,7 +38,7 @@ impl Grid {
         let (verdict, change) = (take(VERDICT_WIDTH * charted), take(NUMBER_WIDTH * charted));
         let has_sides = room.span() >= WIDTH_FOR_SIDES || steps.is_none();
         let sides_width = if has_sides { 2.0 * NUMBER_WIDTH } else { 0.0 };
-        let track = take((change.min - room.min - sides_width) * 0.5 * charted).shrink(12.0 * charted);
+        let track = take((change.min - room.min - sides_width) * 0.56 * charted).shrink(12.0 * charted);
         let number_width = if steps.is_some() { NUMBER_WIDTH } else { 100.0 };
         let sides =
             has_sides.then(|| (take(number_width), take(number_width))).map(|(cand, base)| Pair::new(base, cand));

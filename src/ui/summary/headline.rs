@@ -2,14 +2,15 @@
 
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Align, Color32, CursorIcon, FontId, Label, Layout, Role, Sense, Stroke, TextFormat, Ui, WidgetInfo,
+    Align, Color32, CursorIcon, FontId, Label, Layout, Rect, RichText, Role, Sense, Stroke, TextFormat, Ui, UiBuilder,
+    Vec2, WidgetInfo, vec2,
 };
 
 use crate::analysis::Part;
 use crate::compare::table::change;
 use crate::compare::{Comparison, Link, Statement, Verdict};
 use crate::model::{Message, Side, Unit, Value};
-use crate::ui::kit::{self, BreakdownBar, Icon, Kit, Tone, text};
+use crate::ui::kit::{self, BreakdownBar, Icon, Kit, Tone, chart, text};
 use crate::ui::page::{Action, View};
 
 const CAVEATS_AT_FIRST: usize = 3;
@@ -39,7 +40,7 @@ pub fn marker_offer_ui(ui: &mut Ui, view: &mut View) {
                 if kit::primary_button_ui(ui, "use-as-steps").clicked() {
                     view.act(Action::UseAsSteps(Some(pattern.clone())));
                 }
-                let name = pattern.trim_start_matches('^').trim_end_matches('$').replace(r"\d+", "N").replace('\\', "");
+                let name = text::plain_pattern(pattern);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     kit::icon_ui(ui, Icon::Info, ui.palette().accent);
                     ui.add(
@@ -52,15 +53,21 @@ pub fn marker_offer_ui(ui: &mut Ui, view: &mut View) {
 }
 
 pub fn headline_ui(ui: &mut Ui, comparison: &Comparison, followed: &mut Option<Link>) {
-    kit::card_ui(ui, |ui| {
+    let card = kit::card_ui(ui, |ui| {
         ui.add_space(4.0);
-        kit::split_ui(ui, 0.46, |[words, figures]| {
+        kit::split_ui(ui, 0.5, |[words, figures]| {
             words.set_max_width(words.available_width() - 12.0);
             words_ui(words, comparison, followed);
             step_times_ui(figures, comparison);
             breakdown_ui(figures, comparison, followed);
         });
     });
+    let corner = Rect::from_center_size(
+        card.response.rect.right_top() + vec2(-30.0, 22.0),
+        Vec2::splat(kit::theme::CONTROL_HEIGHT),
+    );
+    let button = kit::icon_button_ui(&mut ui.new_child(UiBuilder::new().max_rect(corner)), Icon::Save, "save-chart");
+    chart::save_when_clicked(ui, &button, card.response.rect, "step");
 }
 
 fn words_ui(ui: &mut Ui, comparison: &Comparison, followed: &mut Option<Link>) {
@@ -88,31 +95,40 @@ fn statement_ui(ui: &mut Ui, statement: &Statement, font: FontId, colour: Color3
 }
 
 fn step_times_ui(ui: &mut Ui, comparison: &Comparison) {
-    let step = comparison.summary.step();
+    let (step, palette) = (comparison.summary.step(), ui.palette());
     let difference = change(step.compared(), Unit::Time);
     ui.columns_const(|[base, cand, changed]| {
         for (ui, side) in [(base, Side::Base), (cand, Side::Cand)] {
-            let label = Message::new(if step.spread[side].is_some() { "step-of-side-spread" } else { "step-of-side" });
-            let label = label
-                .with("side", Message::new(kit::side_key(side)))
-                .with("spread", step.spread[side].map(Value::time));
-            let caption = |ui: &mut Ui| _ = kit::swatch_ui(ui, ui.palette().side[side], &ui.say(&label));
-            kit::figure_ui(ui, caption, &Value::measured(step.values[side], Unit::Time));
+            let label = ui.say(&Message::new("step-of-side").with("side", Message::new(kit::side_key(side))));
+            kit::swatch_ui(ui, palette.side[side], &label);
+            let time = Value::measured(step.values[side], Unit::Time);
+            let spread = step.spread[side].map(|spread| format!("± {}", ui.spell(&Value::time(spread))));
+            figure_ui(ui, &time, kit::value_colour(ui, &time), spread, "spread-help");
         }
-        if difference == Value::Blank {
-            return;
+        if difference != Value::Blank {
+            let caption = [changed.words("heading-difference"), changed.spell(&step.verdict.into())].join(" · ");
+            changed.label(text::caption(caption));
+            let share = step.compared().ratio().map(|ratio| changed.spell(&Value::Change(ratio - 1.0, Unit::Share)));
+            let is_sure = step.verdict.is_some_and(Verdict::is_change);
+            let colour = if is_sure { kit::value_colour(changed, &difference) } else { palette.weak };
+            figure_ui(changed, &difference, colour, share, "share-help");
         }
-        changed.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            let share = step.compared().ratio().map(|ratio| Value::Change(ratio - 1.0, Unit::Share));
-            let caption = [ui.spell(&share.into()), ui.spell(&step.verdict.into())];
-            ui.label(text::caption(
-                caption.into_iter().filter(|words| !words.is_empty()).collect::<Vec<_>>().join(" · "),
-            ));
-            let figure = kit::value_text(ui, &difference).font(text::semibold(text::FIGURE));
-            let is_noise = step.verdict == Some(Verdict::Noise);
-            ui.add(Label::new(if is_noise { figure.color(ui.palette().faint) } else { figure }).extend());
-        });
+    });
+}
+
+/// A large figure, with small print after it where there is room.
+fn figure_ui(ui: &mut Ui, value: &Value, colour: Color32, remark: Option<String>, help_key: &str) {
+    let size = if value.number().is_some() { text::FIGURE } else { text::TITLE };
+    ui.add_space(-4.0);
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        ui.label(RichText::new(ui.spell(value)).font(text::semibold(size)).color(colour));
+        if let Some(remark) = remark.filter(|_| ui.available_width() > 30.0) {
+            ui.vertical(|ui| {
+                ui.add_space(13.0);
+                ui.add(Label::new(text::caption(remark)).truncate()).on_hover_text(ui.words(help_key));
+            });
+        }
     });
 }
 

@@ -4,18 +4,22 @@ use eframe::egui::{Align2, Color32, Rect, Stroke, Ui, Vec2, pos2, vec2};
 
 use super::PADDING;
 use super::columns::{BAR_WIDTH, Shown};
-use crate::analysis::names::short_name;
+use crate::analysis::names::{AUTOGRAD, short_name};
 use crate::compare::table::Role;
 use crate::model::Value;
 use crate::ui::kit::{Icon, Kit, paint_chip, text};
 
 const INDENT: f32 = 14.0;
 const EXPANDER: f32 = 14.0;
+/// A difference that nothing has judged gets no colour below this share of its column's largest.
+const SLIGHT: f64 = 0.01;
 
 /// What a row's cells share.
 #[derive(Clone, Copy)]
 pub struct Look {
     pub dimmed: bool,
+    /// The row has a verdict, which then decides whether it stands out.
+    pub judged: bool,
     /// In a tree: the depth, and whether the row is open if it has children.
     pub nesting: Option<(u32, Option<bool>)>,
 }
@@ -51,7 +55,7 @@ impl Cell<'_> {
             let chip = paint_chip(ui, &ui.spell(&Value::Word(word)), colour, inner, Align2::RIGHT_CENTER);
             inner.max.x = chip.left() - 4.0;
         }
-        let colour = self.colour(ui);
+        let colour = self.colour(ui, peak);
         match self.value {
             Value::Blank => return false,
             Value::Change(difference, _) if self.shown.has_bar && inner.width() > 2.0 * BAR_WIDTH => {
@@ -66,7 +70,11 @@ impl Cell<'_> {
             _ => {}
         }
         let whole = ui.language().value(&self.value);
-        let shown = short_name(&whole);
+        let shown = match short_name(&whole) {
+            // Outside a tree, autograd's wrapper would look just like the node inside it.
+            short if self.look.nesting.is_none() && whole.starts_with(AUTOGRAD) => format!("autograd: {short}").into(),
+            short => short,
+        };
         let galley = text::line(painter, &shown, text::regular(text::BODY), colour, inner.width());
         let left = if self.shown.is_numeric { inner.right() - galley.size().x } else { inner.left() };
         let is_cut = galley.elided || shown.len() != whole.len();
@@ -74,12 +82,15 @@ impl Cell<'_> {
         is_cut
     }
 
-    fn colour(&self, ui: &Ui) -> Color32 {
+    fn colour(&self, ui: &Ui, peak: f64) -> Color32 {
         let palette = ui.palette();
         match self.value {
             _ if self.look.dimmed && self.shown.is_name => palette.weak,
             _ if self.look.dimmed => palette.faint,
             Value::Unknown | Value::Number(0.0, _) => palette.faint,
+            Value::Change(change, _) if self.shown.has_bar && !self.look.judged && change.abs() < SLIGHT * peak => {
+                palette.faint
+            }
             Value::Change(change, _) => palette.change(if self.shown.higher_is_better { -change } else { change }),
             Value::Word(word) if !self.shown.is_name => palette.keyword(word).unwrap_or(palette.weak),
             _ if self.shown.column.role == Role::Ratio => palette.weak,

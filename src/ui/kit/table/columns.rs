@@ -3,13 +3,15 @@
 use eframe::egui::{FontId, Rangef, Ui};
 
 use super::{PADDING, TableState};
+use crate::analysis::names::short_name;
 use crate::compare::table::{Column, Role, Table};
 use crate::model::Value;
 use crate::ui::kit::{Kit, side_key, text};
 
 pub const BAR_WIDTH: f32 = 52.0;
 pub const MIN_WIDTH: f32 = 40.0;
-const MIN_NAME_WIDTH: f32 = 170.0;
+const MIN_NAME_WIDTH: f32 = 150.0;
+const TREE_NAME_WIDTH: f32 = 240.0;
 const MAX_FITTED_WIDTH: f32 = 300.0;
 /// Room in a heading for the sort arrow or the side's dot.
 const MARK_WIDTH: f32 = 12.0;
@@ -63,7 +65,7 @@ impl<'a> Shown<'a> {
         rows.map(|row| self.column.cell(row)).filter(|value| !matches!(value, Value::Blank))
     }
 
-    fn fitted_width(&self, ui: &Ui, table: &Table) -> f32 {
+    fn fitted_width(&self, ui: &Ui, table: &Table, is_tree: bool) -> f32 {
         let width = |words: &str, font: FontId| {
             text::line(ui.painter(), words, font, ui.palette().text, MAX_FITTED_WIDTH).size().x
         };
@@ -72,11 +74,15 @@ impl<'a> Shown<'a> {
             Value::Number(..) | Value::Change(..) if self.column.role != Role::Ratio => {
                 width(&ui.spell(&value), text::regular(text::BODY)).max(width("−000.0 ms", text::regular(text::BODY)))
             }
-            _ => width(&ui.spell(&value), text::regular(text::BODY)),
+            _ => width(&short_name(&ui.spell(&value)), text::regular(text::BODY)),
         });
         let bar = if self.has_bar { BAR_WIDTH + PADDING } else { 0.0 };
         let heading = width(&self.heading(ui), text::semibold(text::SMALL)) + MARK_WIDTH;
-        let widest = if self.is_name { MAX_FITTED_WIDTH } else { cells.fold(0.0, f32::max) };
+        let widest = match self.is_name {
+            true if is_tree => TREE_NAME_WIDTH,
+            true => cells.fold(MIN_NAME_WIDTH, f32::max),
+            false => cells.fold(0.0, f32::max),
+        };
         (widest + bar).max(heading).ceil() + 2.0 * PADDING + 1.0
     }
 }
@@ -90,18 +96,18 @@ pub struct Fit {
 }
 
 impl Fit {
-    fn new(ui: &Ui, shown: &Shown, table: &Table) -> Self {
+    fn new(ui: &Ui, shown: &Shown, table: &Table, is_tree: bool) -> Self {
         let first_known = shown.samples(table).find(|value| *value != Value::Unknown);
         let is_empty = first_known.is_none();
         let is_numeric = first_known.map_or(shown.column.role != Role::Single, |value| value.number().is_some());
-        Self { width: shown.fitted_width(ui, table), is_numeric: is_numeric && !shown.is_name, is_empty }
+        Self { width: shown.fitted_width(ui, table, is_tree), is_numeric: is_numeric && !shown.is_name, is_empty }
     }
 }
 
 /// Samples the columns that have not been seen yet.
-pub fn fit(ui: &Ui, columns: &mut [Shown], state: &mut TableState, table: &Table) {
+pub fn fit(ui: &Ui, columns: &mut [Shown], state: &mut TableState, table: &Table, is_tree: bool) {
     for shown in columns {
-        let fit = state.fits.entry(shown.column.key.clone()).or_insert_with(|| Fit::new(ui, shown, table));
+        let fit = state.fits.entry(shown.column.key.clone()).or_insert_with(|| Fit::new(ui, shown, table, is_tree));
         shown.is_numeric = fit.is_numeric;
     }
 }

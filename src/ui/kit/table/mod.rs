@@ -180,6 +180,12 @@ impl<'a> TableUi<'a> {
         self
     }
 
+    /// Only the first rows of the order, and as tall as they are. Not for a tree.
+    pub fn first(mut self, rows: usize) -> Self {
+        self.query.terms.first = Some(rows);
+        self.max_rows(rows)
+    }
+
     fn index_of(&self, key: &str) -> Option<usize> {
         self.table.columns.iter().position(|column| column.key == key)
     }
@@ -188,14 +194,15 @@ impl<'a> TableUi<'a> {
         self.query.terms.columns = self.columns.iter().map(|shown| shown.index).collect();
         self.query.terms.language = ui.language();
         state.turn_to(self.table, ui.language());
-        columns::fit(ui, &mut self.columns, state, self.table);
+        columns::fit(ui, &mut self.columns, state, self.table, self.query.terms.depth.is_some());
         self.query.terms.searched =
             self.columns.iter().filter(|shown| !shown.is_numeric).map(|shown| shown.index).collect();
         state.refresh(ui.ctx(), self.query.clone());
         if let Some((selection, is_selected)) = &self.follow {
             state.follow(*selection, is_selected);
         }
-        columns::lay_out(&mut self.columns, state, ui.available_width());
+        let scroll_bar = if self.max_rows.is_some_and(|most| state.visible.len() <= most) { 0.0 } else { PADDING };
+        columns::lay_out(&mut self.columns, state, ui.available_width() - scroll_bar);
         let header_height = header::height(&self.columns);
         let height = match self.max_rows {
             Some(most) => header_height + ROW_HEIGHT * state.visible.len().clamp(1, most.max(1)) as f32,

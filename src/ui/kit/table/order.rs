@@ -44,6 +44,8 @@ pub struct Terms {
     pub sort: Option<Sort>,
     pub search: String,
     pub filter: Option<Id>,
+    /// Only this many rows are kept, once sorted.
+    pub first: Option<usize>,
     pub language: Language,
 }
 
@@ -97,7 +99,8 @@ impl Query {
         let parents = self.parents();
         let (kept, holds_hit) = self.sift(&parents);
         progress.check()?;
-        let rows = self.sorted((0..self.table.rows as u32).filter(|&row| kept[row as usize]).collect());
+        let mut rows = self.sorted((0..self.table.rows as u32).filter(|&row| kept[row as usize]).collect());
+        rows.truncate(self.terms.first.unwrap_or(usize::MAX));
         progress.check()?;
         let lines = nest(&rows, &parents, &holds_hit);
         let mut places = vec![None; self.table.rows];

@@ -75,7 +75,8 @@ impl Row<'_> {
         };
         self.paint_background(ui, &response, selected, word("status"));
         let nesting = table.query.terms.depth.map(|_| (state.line(self.place).depth, state.is_open(self.place)));
-        let look = Look { dimmed: word(table.verdict_key) == Some("noise"), nesting };
+        let verdict = word(table.verdict_key);
+        let look = Look { dimmed: verdict == Some("noise"), judged: verdict.is_some(), nesting };
         let mut mark = word("status").filter(|_| table.columns.iter().all(|shown| shown.column.key != "status"));
         let mut on_expander = false;
         for shown in &table.columns {
