@@ -94,6 +94,11 @@ fn read_text(source: &Source, chunk_bytes: usize, progress: &Progress) -> Result
         Some(timeline) => timeline.into_draft(source.profiler, &kernels.names())?,
         None => Draft::new(Profiler::Ascend),
     };
+    if draft.capture.has_timeline && draft.capture.tasks.is_empty() && !kernels.is_empty() {
+        // Nothing ties these kernels to the operators, which would all seem to have launched none.
+        draft = Draft::new(Profiler::Ascend);
+        draft.capture.notices.push(Message::new("read-timeline-lacks-device").with("path", timelines[0]));
+    }
     kernels.add_to(&mut draft)?;
     memory.add_to(&mut draft)?;
     Ok(draft)

@@ -59,6 +59,22 @@ fn the_kernel_table_tells_a_collective_that_looks_like_a_kernel() {
 }
 
 #[test]
+fn a_kernel_table_and_a_timeline_that_lack_each_others_kernels_are_not_mixed() {
+    let folder = Folder::new();
+    folder.write("trace_view.json", array(ASCEND));
+    folder.write("kernel_details.csv", KERNELS.replace("MatMul7", "MatMul8"));
+    let capture = open(folder.path()).unwrap();
+    assert_eq!(notices(&capture.notices), [("read-kernels-not-in-table", 1)]);
+    assert_eq!(without_notices(capture), read("t.json", array(ASCEND)).unwrap());
+
+    folder.write("trace_view.json", array(&ASCEND.lines().take(5).collect::<Vec<_>>().join("\n")));
+    folder.write("kernel_details.csv", KERNELS);
+    let capture = open(folder.path()).unwrap();
+    assert_eq!(notices(&capture.notices), [("read-timeline-lacks-device", 1)]);
+    assert_eq!(without_notices(capture), read("k.csv", KERNELS).unwrap());
+}
+
+#[test]
 fn workspace_goes_back_through_the_queue_and_is_not_in_the_totals() {
     let capture = sample();
     let (blocks, levels) = (&capture.memory.allocations, &capture.memory.levels);
@@ -109,7 +125,8 @@ fn an_msprof_export_is_its_newest_slices_with_each_device_apart() {
     let header = "Op Name,OP Type,Task Type,Task Start Time(us),Task Duration(us)";
     folder.write(
         &file("op_summary_20250102000000.csv"),
-        KERNELS.replace("Name,Type,Accelerator Core,Start Time(us),Duration(us)", header),
+        KERNELS.replace("Name,Type,Accelerator Core,Start Time(us),Duration(us)", header)
+            + "2,2,Add,Add,AI_VECTOR_CORE,1736408883000051.500\t,1,,\n",
     );
     let capture = open(folder.path()).unwrap();
     assert_eq!(capture.tasks.ids().map(|task| capture.device_of(task)).collect::<Vec<_>>(), [3, 4, 3, 3]);

@@ -83,11 +83,13 @@ fn a_database_is_whole_with_its_journal_or_gzipped() {
 }
 
 #[test]
-fn without_the_table_of_kernels_they_are_lost_and_not_absent() {
-    let statements = "DROP TABLE COMPUTE_TASK_INFO; INSERT INTO STRING_IDS VALUES (19, 'KERNEL_AICORE');
-        UPDATE TASK SET taskType = 19 WHERE globalTaskId = 0;";
-    let capture = open(&write(&Folder::new(), "a.db", &format!("{PROFILE}{statements}"))).unwrap();
-    assert!(capture.kernels_lost && capture.tasks.is_empty());
+fn without_one_of_the_tables_of_tasks_they_are_lost_and_not_absent() {
+    let typed =
+        "INSERT INTO STRING_IDS VALUES (19, 'KERNEL_AICORE'); UPDATE TASK SET taskType = 19 WHERE globalTaskId = 0;";
+    for table in ["TASK", "COMPUTE_TASK_INFO", "COMMUNICATION_OP"] {
+        let capture = open(&write(&Folder::new(), "a.db", &format!("{PROFILE}{typed} DROP TABLE {table};"))).unwrap();
+        assert!(capture.kernels_lost && capture.tasks.is_empty(), "{table}");
+    }
 }
 
 #[test]

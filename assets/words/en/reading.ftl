@@ -74,5 +74,10 @@ read-lost-launches = { $count ->
         [one] One launch has no kernel in the trace, so device time is understated.
        *[other] { $count } launches have no kernel in the trace, so the device time of their steps is understated. Profile fewer steps if the tracer's buffers filled up.
     }
+read-kernels-not-in-table = { $count ->
+        [one] The kernel table lacks one of the timeline's kernels
+       *[other] The kernel table lacks { $count } of the timeline's kernels
+    }, so it is left out and kernels go by name. Use the table as the profiler wrote it for this capture.
+read-timeline-lacks-device = Left out { $path }: it has none of the kernels that the kernel table lists. Parse the capture again.
 read-timed-ranges = This trace predates Kineto and times operators on the GPU, not kernels. Only the innermost operators count as device work.
 read-memory-elsewhere = The memory tables cover another time than the rest of the capture and are left out. Check that all files are from one capture.

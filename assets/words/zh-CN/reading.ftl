@@ -53,5 +53,7 @@ read-lost-tasks = 有 { $count } 个 device 任务没有有效时间，未计入
 read-lost-events = 有 { $count } 个事件没有有效时间，未计入。
 read-kernels-not-in-timeline = kernel 表中有 { $count } 行不在时间线中，未计入。请确认两个文件来自同一次采集。
 read-lost-launches = 有 { $count } 次下发在 trace 中没有对应的 kernel，所在 step 的 device 耗时偏低。若是采集缓冲区已满，请减少采集的 step 数。
+read-kernels-not-in-table = kernel 表缺少时间线中的 { $count } 个 kernel，已略过该表，kernel 改按名称归类。请使用 profiler 为这次采集导出的原始表格。
+read-timeline-lacks-device = 已略过 { $path }：其中没有 kernel 表所列的任何 kernel。请重新解析该采集。
 read-timed-ranges = 该 trace 早于 Kineto，记录的是算子而非 kernel 在 GPU 上的耗时。只有最内层的算子计为 device 工作。
 read-memory-elsewhere = 内存表的时间范围与采集的其余部分不符，未计入。请确认所有文件来自同一次采集。

@@ -124,17 +124,20 @@ impl KernelTable {
         Some((first / columns.len()) as u32)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.kernels.is_empty()
+    }
+
     pub fn names(&self) -> FxHashSet<Name> {
         self.kernels.iter().map(|kernel| kernel.name).collect()
     }
 
     pub fn add_to(mut self, draft: &mut Draft) -> Result<()> {
-        draft.capture.metrics = std::mem::take(&mut self.metrics);
         if !draft.capture.tasks.is_empty() {
-            let unmatched = self.describe(&mut draft.capture.tasks);
-            draft.capture.notices.extend(counted("read-kernels-not-in-timeline", unmatched));
+            self.describe(&mut draft.capture);
             return Ok(());
         }
+        draft.capture.metrics = std::mem::take(&mut self.metrics);
         if let Some(path) = &self.rounded {
             return Err(Message::new("read-times-rounded").in_file(path));
         }
@@ -164,26 +167,27 @@ impl KernelTable {
         Ok(())
     }
 
-    /// Gives each task its row's details, and returns how many rows have no task.
-    fn describe(mut self, tasks: &mut Tasks) -> usize {
-        // The two files round differently, and old ones write times as floats.
-        let (measure, tolerance): (fn(Span) -> Nanos, Nanos) =
-            if self.rounded.is_some() { (Span::duration, 1) } else { (|span| span.start, MICROSECOND / 2) };
-        let key = |name: Name, span: Span, by: Nanos| (name.precomputed_hash(), measure(span) + by);
+    /// Gives each task its row's details.
+    fn describe(mut self, capture: &mut Capture) {
+        if self.kernels.is_empty() {
+            return;
+        }
         self.kernels.retain(|kernel| kernel.kind.is_some());
-        self.kernels.sort_by_key(|kernel| (key(kernel.name, kernel.span, 0), kernel.span));
-        let mut ids: Vec<TaskId> = tasks.ids().collect();
-        ids.sort_by_key(|&id| (key(tasks.name[id], tasks.span[id], 0), tasks.span[id]));
-        let mut ids = ids.into_iter().peekable();
-        let (mut details, mut unmatched) = (Details::default(), 0);
-        for kernel in self.kernels {
-            let is_below =
-                |id: &TaskId, by| key(tasks.name[*id], tasks.span[*id], 0) < key(kernel.name, kernel.span, by);
-            while ids.next_if(|id| is_below(id, -tolerance)).is_some() {}
-            let Some(id) = ids.next_if(|id| is_below(id, tolerance + 1)) else {
-                unmatched += 1;
-                continue;
-            };
+        let (matches, tasks) = (self.match_tasks(&capture.tasks), &mut capture.tasks);
+        let computes = |id: &TaskId| tasks.kind[*id] == TaskKind::Compute;
+        let kernels = tasks.ids().filter(computes).count();
+        let unlisted = kernels - matches.iter().flatten().copied().filter(computes).count();
+        // The rest would go by name and not by type, and seem to be other kernels.
+        if unlisted * 100 > kernels {
+            return capture.notices.extend(counted("read-kernels-not-in-table", unlisted));
+        }
+        capture
+            .notices
+            .extend(counted("read-kernels-not-in-timeline", matches.iter().filter(|id| id.is_none()).count()));
+        capture.metrics = self.metrics;
+        let mut details = Details::default();
+        for (kernel, id) in self.kernels.into_iter().zip(matches) {
+            let Some(id) = id else { continue };
             tasks.detail[id] = match tasks.detail[id].bytes {
                 None => kernel.detail,
                 bytes => details.share(TaskDetail { bytes, ..TaskDetail::clone(&kernel.detail) }),
@@ -194,6 +198,24 @@ impl KernelTable {
                 tasks.kind[id] = TaskKind::Comm;
             }
         }
-        unmatched
+    }
+
+    /// Sorts the rows, and returns the task of each.
+    fn match_tasks(&mut self, tasks: &Tasks) -> Vec<Option<TaskId>> {
+        // The two files round differently, and old ones write times as floats.
+        let (measure, tolerance): (fn(Span) -> Nanos, Nanos) =
+            if self.rounded.is_some() { (Span::duration, 1) } else { (|span| span.start, MICROSECOND / 2) };
+        let key = |name: Name, span: Span, by: Nanos| (name.precomputed_hash(), measure(span) + by);
+        self.kernels.sort_by_key(|kernel| (key(kernel.name, kernel.span, 0), kernel.span));
+        let mut ids: Vec<TaskId> = tasks.ids().collect();
+        ids.sort_by_key(|&id| (key(tasks.name[id], tasks.span[id], 0), tasks.span[id]));
+        let mut ids = ids.into_iter().peekable();
+        let task = |kernel: &Kernel| {
+            let is_below =
+                |id: &TaskId, by| key(tasks.name[*id], tasks.span[*id], 0) < key(kernel.name, kernel.span, by);
+            while ids.next_if(|id| is_below(id, -tolerance)).is_some() {}
+            ids.next_if(|id| is_below(id, tolerance + 1))
+        };
+        self.kernels.iter().map(task).collect()
     }
 }

@@ -52,6 +52,9 @@ pub fn read(
 ) -> Result<()> {
     let Kernels { kernels, metric_rows, sub_tasks, metrics, counters } = known;
     (draft.capture.metrics, draft.capture.counters) = (metrics, counters);
+    // Without one of the tables that the others refer to, the rest would pass for all of the device's work.
+    draft.capture.kernels_lost =
+        (!kernels.is_empty() && !database.has("TASK")) || (!sub_tasks.is_empty() && !database.has("COMMUNICATION_OP"));
     let mut lanes = Lanes::default();
     let mut devices: FxHashMap<i64, Device> = FxHashMap::default();
     let mut copying = FxHashSet::default();
