@@ -76,5 +76,5 @@ fn the_summary_is_copied_as_markdown() {
     let mut window = runs.open();
     window.click_on("Export");
     let copied = window.copy_with("Copy summary").unwrap();
-    assert!(copied.contains("The step is 4.00 ms slower") && copied.contains("| sgemm |"), "{copied}");
+    assert!(copied.contains("The step is 4.00 ms slower") && copied.contains("| sgemm "), "{copied}");
 }

@@ -120,6 +120,7 @@ fn a_repair_is_shown_and_reloading_reads_the_files_again() {
     let damaged = std::fs::read_to_string(&path).unwrap().replacen("aten::sum", "aten::\tsum", 1);
     std::fs::write(&path, damaged).unwrap();
     assert!(!window.text().contains("repaired."));
+    window.ctx.set_missing_glyph_policy(eframe::egui::MissingGlyphPolicy::Tofu);
     window.press(Modifiers::NONE, Key::F5);
     window.assert_shows("In the candidate: One event or setting was not valid JSON and was repaired.");
 }

@@ -104,7 +104,8 @@ fn the_demo_is_labelled_and_has_modules_embeddings_memory_and_throughput() {
     window.page(PageId::Operators);
     window.assert_shows("Allocated: Difference");
     window.click("Modules");
-    assert!(window.rows().len() > 4);
+    window.click("CodebookEmbedding_0");
+    window.assert_shows("aten::embedding: ");
     window.click("Embeddings");
     assert!(window.cells(&window.rows()[0]).contains("Baseline 4, Candidate 1"));
 }

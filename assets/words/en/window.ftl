@@ -261,6 +261,7 @@ section-rewrite-categories = By category, over all groups like this
 section-tasks-baseline = Kernels in the baseline
 section-tasks-candidate = Kernels in the candidate
 section-own-kernels = Kernels that it launches itself
+section-module-operators = Operators that it calls itself
 section-largest-call = The call that differs most
 section-its-inputs = That call's inputs
 section-its-stack = That call's stack

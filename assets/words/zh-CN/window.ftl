@@ -252,6 +252,7 @@ section-rewrite-categories = 按类别（所有同类改写合计）
 section-tasks-baseline = 基线中的内核
 section-tasks-candidate = 候选中的内核
 section-own-kernels = 自身下发的内核
+section-module-operators = 自身调用的算子
 section-largest-call = 差异最大的一次调用
 section-its-inputs = 该次调用的输入
 section-its-stack = 该次调用的调用栈

@@ -1,5 +1,7 @@
 //! Facts about calls, operators, call paths and modules.
 
+use rustc_hash::FxHashSet;
+
 use super::facts::{Entry, Facts, Time};
 use super::kernels::kernel_entry;
 use crate::analysis::Profile;
@@ -86,15 +88,42 @@ pub fn of_operator(comparison: &Comparison, name: Option<Name>) -> Option<Facts>
 pub fn of_path(kind: &'static str, paths: &Rows<PathRow>, row: usize) -> Facts {
     let Pair { base, cand } = paths[row].names;
     let mut facts = Facts::of_row(kind, vec![base.into(), cand.into()], &paths.table, row, &OF_GROUP);
-    let mut depth = paths[row].depth;
-    let ancestors = paths[..row].iter().rev().filter(|above| {
-        let is_ancestor = above.depth < depth;
-        depth = depth.min(above.depth);
-        is_ancestor
-    });
-    let lines: Vec<String> = ancestors.filter_map(|above| Some(above.names.either()?.to_string())).collect();
+    let lines: Vec<String> = lineage(paths, row).skip(1).map(|name| name.to_string()).collect();
     facts.add_lines("section-inside", Pair::new(lines.clone(), lines));
     facts
+}
+
+pub fn of_module(comparison: &Comparison, row: usize) -> Facts {
+    let (modules, with_operators) = (&comparison.modules, &comparison.module_operators);
+    let mut facts = of_path("kind-module", modules, row);
+    let is_same = |&other: &usize| lineage(with_operators, other).eq(lineage(modules, row));
+    let inner: FxHashSet<Name> = children(modules, row).filter_map(|module| module.names.either()).collect();
+    let called = (0..with_operators.len()).find(is_same).into_iter().flat_map(|same| children(with_operators, same));
+    let entry = |operator: &PathRow| {
+        let (name, cost) = (operator.names.either().filter(|name| !inner.contains(name))?, &operator.cost);
+        Some(Entry {
+            label: name.into(),
+            time: Time::Compared(if cost.device().largest() > 0.0 { cost.device() } else { cost.host() }),
+            leads_to: (PageId::Operators, Selection::Operator(comparison.operator_name(name))),
+        })
+    };
+    facts.add_list("section-module-operators", called.filter_map(entry));
+    facts
+}
+
+/// A row's name, then its ancestors' from the innermost.
+fn lineage(paths: &[PathRow], row: usize) -> impl Iterator<Item = Name> {
+    let mut depth = u32::MAX;
+    paths[..=row].iter().rev().filter_map(move |above| {
+        let is_ancestor = above.depth < depth;
+        depth = depth.min(above.depth);
+        above.names.either().filter(|_| is_ancestor)
+    })
+}
+
+fn children(paths: &[PathRow], row: usize) -> impl Iterator<Item = &PathRow> {
+    let depth = paths[row].depth + 1;
+    paths[row + 1..].iter().take_while(move |below| below.depth >= depth).filter(move |below| below.depth == depth)
 }
 
 fn each_call(

@@ -59,7 +59,7 @@ impl Facts {
             Selection::Operator(name) => calls::of_operator(comparison, Some(name)),
             Selection::Unowned => calls::of_operator(comparison, None),
             Selection::Path(row) => Some(calls::of_path("kind-path", &comparison.paths, row)),
-            Selection::Module(row) => Some(calls::of_path("kind-module", &comparison.modules, row)),
+            Selection::Module(row) => Some(calls::of_module(comparison, row)),
             Selection::Lookup(row) => {
                 let measures = ["us", "lookups", "ids", "forward_us", "backward_us", "exchange_us"];
                 let (table, name) = (&comparison.embeddings.table, comparison.embeddings.get(row)?.table);

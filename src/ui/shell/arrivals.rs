@@ -69,9 +69,10 @@ fn pasted(ctx: &Context) -> Vec<PathBuf> {
     if paths.iter().all(|path| path.is_absolute()) { paths } else { Vec::new() }
 }
 
-/// A path as terminals and file managers copy it: perhaps quoted, or starting with `~`.
+/// A path as terminals and file managers copy it: perhaps quoted, or starting with `~` or `file://`.
 pub fn typed_path(text: &str) -> Option<PathBuf> {
     let text = Some(text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())?;
+    let text = text.strip_prefix("file://").unwrap_or(text);
     let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     Some(in_home.unwrap_or_else(|| text.into()))
 }

@@ -9,7 +9,7 @@ use crate::ui::kit::{self, Kit, text};
 use crate::ui::page::{View, destination};
 
 const AT_FIRST: usize = 5;
-const EFFECT_WIDTH: f32 = 84.0;
+const EFFECT_WIDTH: f32 = 94.0;
 
 #[derive(Default)]
 pub struct Findings {

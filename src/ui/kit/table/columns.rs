@@ -5,7 +5,7 @@ use eframe::egui::{FontId, Rangef, Ui};
 use super::{PADDING, TableState};
 use crate::analysis::names::short_name;
 use crate::compare::table::{Column, Role, Table};
-use crate::model::Value;
+use crate::model::{Unit, Value};
 use crate::ui::kit::{Kit, side_key, text};
 
 pub const BAR_WIDTH: f32 = 52.0;
@@ -71,8 +71,10 @@ impl<'a> Shown<'a> {
         };
         let cells = self.samples(table).map(|value| match value {
             Value::Word(_) => width(&ui.spell(&value), text::regular(text::BODY)) + PADDING,
-            Value::Number(..) | Value::Change(..) if self.column.role != Role::Ratio => {
-                width(&ui.spell(&value), text::regular(text::BODY)).max(width("−000.0 ms", text::regular(text::BODY)))
+            // A row that was not sampled may hold the unit's widest number.
+            Value::Number(_, unit) | Value::Change(_, unit) if self.column.role != Role::Ratio => {
+                let widest = if unit == Unit::Bytes { "−0000.0 MiB" } else { "−000.0 ms" };
+                width(&ui.spell(&value), text::regular(text::BODY)).max(width(widest, text::regular(text::BODY)))
             }
             _ => width(&short_name(&ui.spell(&value)), text::regular(text::BODY)),
         });

@@ -195,8 +195,12 @@ impl<'a> TableUi<'a> {
         self.query.terms.language = ui.language();
         state.turn_to(self.table, ui.language());
         columns::fit(ui, &mut self.columns, state, self.table, self.query.terms.depth.is_some());
-        self.query.terms.searched =
-            self.columns.iter().filter(|shown| !shown.is_numeric).map(|shown| shown.index).collect();
+        self.query.terms.searched = self
+            .columns
+            .iter()
+            .filter(|shown| !shown.is_numeric || shown.column.role == Role::Single)
+            .map(|shown| shown.index)
+            .collect();
         state.refresh(ui.ctx(), self.query.clone());
         if let Some((selection, is_selected)) = &self.follow {
             state.follow(*selection, is_selected);

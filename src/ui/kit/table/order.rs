@@ -38,7 +38,7 @@ pub struct Sort {
 #[derive(Clone, Default, PartialEq)]
 pub struct Terms {
     pub columns: Vec<usize>,
-    /// The columns of text.
+    /// The columns that may hold text.
     pub searched: Vec<usize>,
     pub depth: Option<usize>,
     pub sort: Option<Sort>,
