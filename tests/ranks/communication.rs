@@ -69,6 +69,17 @@ fn groups_pair_by_role_whatever_their_ids() {
 }
 
 #[test]
+fn groups_that_have_only_their_ranks_pair_across_job_sizes() {
+    let [base, cand] = [(2, "(0, 1)"), (4, "(0, 1, 2, 3)")].map(|(ranks, members)| {
+        let folder = Folder::cluster(ranks, &[], |_| vec![(1, [80e3, 10e3, 10e3])]);
+        let shares = json!({ "hcom_allReduce__1_0@1": { "0": operation(ranks.into(), 2.0) } });
+        folder.write("cluster_communication.json", json!({ members: { "step1": shares } }));
+        folder
+    });
+    assert_eq!(numbers(&table(&base.against(&cand), "communication"), "ratio"), [Some(2.0)]);
+}
+
+#[test]
 fn communication_that_was_not_recorded_is_not_zero() {
     let calls = table(&with_groups([("a", 5.0), ("b", 3.0)]).against(&Folder::even(2)), "communication");
     assert_eq!(lines(&calls, &["base_us", "cand_us", "diff_us"])[0], "5.00 ms | not recorded | ");

@@ -66,7 +66,7 @@ fn the_demos_slow_rank_link_clock_and_drops_are_found() {
     let (job, truth) = simulate(&Job { with_stack: false, profile_memory: false, ..Job::default() });
     let (slow, (from, to)) = (truth.slow_rank.unwrap(), truth.slow_link.unwrap());
     assert_eq!(causes(&job), ["new straggler", "slow link", "lower clock", "packet drops"]);
-    assert_eq!((blamed(&job, Side::Base), blamed(&job, Side::Cand)), (vec![], vec![slow]));
+    assert_eq!((blamed(&job, Side::Base), blamed(&job, Side::Cand)), (vec![], vec![slow, from]));
     let links = lines(&table(&job, "links"), &["src_rank", "dst_rank", "cand_is_slow"]);
     assert_eq!(
         Vec::from_iter(links.into_iter().filter(|link| link.ends_with("yes"))),

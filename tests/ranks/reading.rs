@@ -77,7 +77,7 @@ fn no_rank_is_read_twice() {
     let second = Comparison::new(request, Some(&first), &progress).unwrap();
     (1..4).for_each(remove);
     let job = JobComparison::new(&second, Some(&earlier), &progress, &|_| {}).unwrap();
-    assert_eq!((table(&job, "ranks").rows, said(&job.notices).as_str()), (8, ""));
+    assert_eq!((table(&job, "ranks").rows, said(&job.jobs.cand.notices).as_str()), (8, ""));
 }
 
 #[test]

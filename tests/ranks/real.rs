@@ -23,7 +23,10 @@ fn the_others_wait_for_the_known_slow_ranks() {
     assert_eq!(lines(&stragglers, &["rank", "reason"]), ["1 | more free time"; 2]);
     // The median of the other ranks' communication, less rank 1's.
     assert_near(numbers(&stragglers, "excess_us")[0], 530_279.233 - 133_385.977, 0.01);
-    assert_eq!(blamed(&of_ranks("dlrm-8-ranks", 0, 0), Side::Cand), [7]);
+    let job = of_ranks("dlrm-8-ranks", 0, 0);
+    assert_eq!(blamed(&job, Side::Cand), [7]);
+    // Its step marker is the last to start.
+    assert_has(&said(&job.notices), "begins the step later");
 }
 
 #[test]
@@ -55,6 +58,9 @@ fn every_qwen3_rank_has_93_ms_of_transit() {
 #[ignore = "needs TWINTRACE_TRACES"]
 fn alexnets_collectives_have_their_times_sub_tasks_and_links() {
     let job = of_ranks("alexnet-level1", 0, 1);
+    assert_has(&said(&job.notices), "Ranks 2-7 were not found");
+    let longest = job.communication.by_kind[0].usage.base.as_ref().unwrap().instance(&job.jobs.base, 3).unwrap();
+    assert_near(longest.common_wait().map(|wait| wait as f64 / 1e6), 22.219 - 0.160, 0.01);
     let kinds = table(&job, "communication_kinds");
     for (column, expected) in [
         ("base_calls", 4.0),
@@ -75,7 +81,7 @@ fn alexnets_collectives_have_their_times_sub_tasks_and_links() {
     let link = find(&table(&job, "links"), &["transport", "src_rank", "dst_rank"], "HCCS | 0 | 7", "base_link_gb_s");
     assert_near(link, 60.332352 / 3.7715953, 1e-4);
     assert_near(
-        find(&table(&job, "hardware"), &["source", "metric"], "HBM | HBM 0/Read Read(MB/s)", "base_mean"),
+        find(&table(&job, "hardware"), &["source", "metric"], "HBM | HBM 0/Read (MB/s)", "base_mean"),
         3421.892,
         0.01,
     );

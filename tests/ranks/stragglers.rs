@@ -76,6 +76,25 @@ fn a_straggler_of_both_runs_is_no_finding() {
         ["candidate | 3 | no", "baseline | 3 | "]
     );
     assert_eq!(causes(&job), [""; 0]);
+    assert_has(&said(&job.notices), "In both runs: The others wait");
+}
+
+#[test]
+fn a_straggler_that_is_gone_is_a_gain() {
+    let job = with_late(8, |rank| rank == 3, [9e3, 0.0]).against(&with_late(8, |_| false, [0.0; 2]));
+    assert_eq!(causes(&job), ["former straggler"]);
+    assert_near(job.findings[0].effect, -9e6, 2e5);
+}
+
+#[test]
+fn a_slow_link_costs_only_what_compute_does_not_hide() {
+    let (job, truth) =
+        simulate(&Job { format: Format::Ascend, ranks: 8, changes: vec![Change::SlowLink], ..Job::unchanged(2) });
+    let (stragglers, (from, _)) = (table(&job, "stragglers"), truth.slow_link.unwrap());
+    assert_eq!(lines(&stragglers, &["rank", "reason"]), [format!("{from} | slow link")]);
+    let exposed = truth.runs.each(|run| run.mean_us(0, |step| step.exposed_comm));
+    assert_near(numbers(&stragglers, "excess_us")[0], exposed.cand - exposed.base, 0.3 * (exposed.cand - exposed.base));
+    assert_eq!(causes(&job), ["slow link"]);
 }
 
 #[test]

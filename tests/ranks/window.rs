@@ -57,11 +57,12 @@ fn a_rank_becomes_the_scope_by_pointer_and_by_keyboard() {
 fn pages_without_data_say_how_to_record_it_and_secrets_stay_masked() {
     let (base, cand) = (with_settings("8.2", ""), with_settings("8.3", "ring"));
     let mut window = Driver::open(base.path(), cand.path());
-    for (page, part) in PAGES.into_iter().zip(["only one rank", "Level1", "sys_io", "env.DB_PASSWORD"]) {
-        let text = text_of(&mut window, page);
-        assert_has(&text, part);
-        assert!(SECRETS.iter().all(|secret| !text.contains(secret)));
+    for (page, part) in PAGES.into_iter().zip(["only one rank", "Level1", "sys_io", "version.cann"]) {
+        assert_has(&text_of(&mut window, page), part);
     }
+    window.click("All");
+    window.assert_shows("env.DB_PASSWORD");
+    assert!(SECRETS.iter().all(|secret| !window.text().contains(secret)));
 }
 
 #[test]

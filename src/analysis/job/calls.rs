@@ -48,6 +48,12 @@ pub struct Share {
 /// The parts of each operation, by step and [`Call::id`], in order of rank.
 pub type Instances = FxHashMap<(StepKey, u64), Vec<Share>>;
 
+impl Group {
+    pub fn is_list_of_ranks(self) -> bool {
+        matches!(self, Self::Named(name) if name.starts_with('['))
+    }
+}
+
 impl Call {
     pub fn is_point_to_point(&self) -> bool {
         self.kind == collective_kind("send")

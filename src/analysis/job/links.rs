@@ -29,8 +29,13 @@ pub struct Link {
 }
 
 impl Link {
+    /// Whether it carries so little that its bandwidth says nothing.
+    pub fn is_idle(&self) -> bool {
+        self.traffic.bytes < TELLING_BYTES
+    }
+
     fn is_telling(&self) -> bool {
-        self.from != self.to && self.traffic.bytes >= TELLING_BYTES
+        self.from != self.to && !self.is_idle()
     }
 
     /// Whether both carry enough, and alike enough, for their bandwidths to be compared.

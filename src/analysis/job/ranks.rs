@@ -136,10 +136,11 @@ impl Job {
             pending: survey.pending().len(),
             steps,
             instances,
-            notices: notices(survey, scope),
+            notices: notices(survey),
             ..Self::default()
         };
         job.links = links::of(survey, &job.steps, &mut job.notices);
+        job.notices.extend(missing_ranks(survey, scope, &job.links));
         job.gaps = gaps::of(&job);
         // Some ranks are not enough to blame any.
         if job.pending == 0 {
@@ -192,8 +193,8 @@ fn steps_in_scope(ranks: &[RankFigures], scope: &Scope, picked: Option<&StepList
     if wanted.is_empty() { known.into_iter().collect() } else { wanted }
 }
 
-/// The ranks that are missing or damaged.
-fn notices(survey: &Survey, scope: &Scope) -> Vec<Message> {
+/// The ranks that are damaged.
+fn notices(survey: &Survey) -> Vec<Message> {
     let of_rank = |id: RankId, cause: &Message| {
         Message::new("job-rank-damaged").with("rank", Value::Id(id.into())).with("cause", cause.clone())
     };
@@ -211,15 +212,16 @@ fn notices(survey: &Survey, scope: &Scope) -> Vec<Message> {
         let ranks: StepList = more.iter().map(|&(id, _)| i64::from(id)).collect();
         notices.push(Message::new("job-more-ranks-damaged").with("ranks", Value::text(ranks)));
     }
-    notices.extend(missing_ranks(survey, scope));
+
     notices
 }
 
-/// One rank opened alone misses nothing.
-fn missing_ranks(survey: &Survey, scope: &Scope) -> Option<Message> {
+/// Those that the world's size or a link tells of. One rank opened alone misses nothing.
+fn missing_ranks(survey: &Survey, scope: &Scope, links: &[Link]) -> Option<Message> {
     let ids: Vec<i64> = survey.run.ranks.iter().map(|rank| rank.id.into()).collect();
     let world = scope.settings().get(setting::WORLD_SIZE).and_then(|size| size.parse::<RankId>().ok()).unwrap_or(0);
-    let bounds: Vec<i64> = [-1].into_iter().chain(ids.iter().copied()).chain([world.into()]).collect();
+    let world = links.iter().map(|link| i64::from(link.from.max(link.to)) + 1).fold(world.into(), i64::max);
+    let bounds: Vec<i64> = [-1].into_iter().chain(ids.iter().copied()).chain([world]).collect();
     let holes: Vec<_> =
         bounds.windows(2).map(|pair| pair[0] + 1..=pair[1] - 1).filter(|hole| !hole.is_empty()).collect();
     let count: i64 = holes.iter().map(|hole| hole.end() - hole.start() + 1).sum();

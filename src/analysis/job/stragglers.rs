@@ -36,6 +36,8 @@ pub struct Straggler {
     pub reason: Reason,
     /// How much more time it spends on that than its peers do.
     pub extra: f64,
+    /// Most of the wait has another reason: its step is shorter, since it began after the others'.
+    pub starts_late: bool,
     /// The rank of its stage that waits for the median time.
     pub typical: RankId,
 }
@@ -46,6 +48,7 @@ struct Leads {
     late: Vec<f64>,
     compute: Vec<f64>,
     idle: Vec<f64>,
+    /// Only the share that no compute hides.
     transit: Vec<f64>,
 }
 
@@ -139,6 +142,7 @@ fn leads(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Leads> {
         let waits_less = of_parts(|parts| -parts.exposed_comm as f64);
         let compute = of_parts(|parts| parts.compute as f64);
         let idle = of_parts(|parts| parts.free as f64 + parts.host_only.unwrap_or(0) as f64);
+        let least_exposed = rows.iter().map(|(_, parts)| parts.exposed_comm).min().unwrap_or(0) as f64;
         let (charged, transit) = (if_all_have(charges), if_all_have(&transits));
         for (row, &(place, _)) in rows.iter().enumerate() {
             // Waiting that is hidden behind compute costs nothing, so the exposed time bounds the charge.
@@ -153,7 +157,9 @@ fn leads(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Leads> {
             });
             lead.compute.push(compute[row]);
             lead.idle.push(idle[row]);
-            lead.transit.extend(transit.as_ref().map(|transit| transit[row]));
+            // The rank that came last waited for no one, so its exposed time is all that transfers cost.
+            let exposed_share = || (least_exposed / transits[&(ranks[place].id, key)]).min(1.0);
+            lead.transit.extend(transit.as_ref().map(|transit| transit[row] * exposed_share()));
         }
     }
     leads
@@ -171,15 +177,15 @@ fn is_notable(waits: &[f64], step: f64) -> bool {
 
 /// The standard deviation of ordinary ranks, from how far each rank is from its peers. A few ranks tell nothing.
 fn jitter(mut distances: Vec<f64>) -> f64 {
+    /// The median distance in a normal distribution, and the median deviation of those distances.
+    const NORMAL: [f64; 2] = [0.6745, 0.399];
     let usual = median(&mut distances).unwrap_or(0.0);
+    let mut deviations: Vec<f64> = distances.iter().map(|distance| (distance - usual).abs()).collect();
     match distances.len() {
         ..8 => 0.0,
-        8..16 => usual / 0.6745,
+        8..16 => usual / NORMAL[0],
         // Where one of two machines is slow, every rank is far from its peers, but all by the same amount.
-        _ => {
-            median(&mut distances.iter().map(|distance| (distance - usual).abs()).collect::<Vec<_>>()).unwrap_or(0.0)
-                / 0.399
-        }
+        _ => median(&mut deviations).unwrap_or(0.0) / NORMAL[1],
     }
 }
 
@@ -212,7 +218,8 @@ fn in_stage(job: &Job, ranks: &[RankFigures], charges: &ByStep) -> Vec<Straggler
         };
         let peers = by_lateness.iter().filter(|(_, other)| *other != place);
         let typical = ranks[peers.into_iter().nth((by_lateness.len().checked_sub(2)?) / 2)?.1].id;
-        Some(Straggler { rank: rank.id, stage: rank.stage, excess, reason, extra, typical })
+        let starts_late = reason != Reason::Link && mean(&lead.compute) + mean(&lead.idle) < excess / 2.0;
+        Some(Straggler { rank: rank.id, stage: rank.stage, excess, reason, extra, starts_late, typical })
     };
     by_lateness.iter().filter_map(judge).collect()
 }

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::JobComparison;
 use super::ranks::id;
 use crate::analysis::job::{Job, RankFigures, StepKey};
 use crate::analysis::{Part, median};
 use crate::compare::table::{Definition, Rows};
-use crate::model::{Figure, Pair, RankId, Side, Unit};
+use crate::model::{Figure, Pair, RankId, Side, Unit, Value};
 
 /// Past these, neighbouring ranks share a column and neighbouring steps a row, which shows the most unusual of them.
 const MOST_COLUMNS: usize = 160;
 const MOST_ROWS: usize = 40;
+const MOST_POINTS: usize = 512;
 
 /// One rank on both sides, for one step or the mean.
 #[derive(Clone, Debug, Default)]
@@ -43,8 +45,9 @@ pub struct RankCharts {
     pub heat: Pair<Vec<Vec<Option<Cell>>>>,
     /// The deviation that deserves the strongest colour: the largest, but no less than a twentieth of the step.
     pub scale: f64,
-    /// For each step in scope: the least, the median and the most over all ranks.
+    /// For each [`Self::steps_per_point`] steps in scope: the least, the median and the most over all ranks.
     pub trend: Pair<Vec<Option<[f64; 3]>>>,
+    pub steps_per_point: usize,
 }
 
 /// What the charts show. A part that is `None` is the whole step.
@@ -66,14 +69,17 @@ pub struct Cell {
 }
 
 impl RankCharts {
-    pub fn new(jobs: &Pair<Arc<Job>>, shown: Shown) -> Self {
+    pub fn new(job: &JobComparison, shown: Shown) -> Self {
+        let jobs = &job.jobs;
         let pairs = pairs(jobs, shown.step);
         let columns = columns(jobs, &pairs);
         let heat = Pair::in_parallel(|side| heat(&jobs[side], side, shown.heat, &pairs, &columns));
         let steps = jobs.iter().filter_map(|(_, job)| job.typical(&job.ranks, |step| step.duration));
         let cells = heat.iter().flat_map(|(_, rows)| rows.iter().flatten().flatten());
         let scale = cells.map(|cell| cell.deviation.abs()).chain(steps.map(|step| step / 20.0)).fold(1.0, f64::max);
-        Self { pairs: table(pairs), columns, heat, scale, trend: jobs.each(|job| trend(job, shown.trend)) }
+        let steps_per_point = jobs.base.steps.len().max(jobs.cand.steps.len()).div_ceil(MOST_POINTS).max(1);
+        let trend = jobs.each(|job| trend(job, shown.trend, steps_per_point));
+        Self { pairs: table(pairs, job.is_one_run), columns, heat, scale, trend, steps_per_point }
     }
 
     /// How many ranks share a column.
@@ -105,15 +111,19 @@ fn pairs(jobs: &Pair<Arc<Job>>, step: Option<usize>) -> Vec<RankPair> {
     pairs
 }
 
-fn table(pairs: Vec<RankPair>) -> Rows<RankPair> {
-    let table = Rows::define("rank_means", pairs)
-        .column("rank", |pair| id(pair.rank))
-        .column("stage", |pair| id(pair.stage))
-        .compared("step_us", Unit::Time, |pair| pair.step);
-    let with_part = |table: Definition<RankPair>, part: Part| {
-        table.compared(part.metric(), Unit::Time, move |pair| pair.parts[part as usize])
+/// One run has one column for each figure.
+fn table(pairs: Vec<RankPair>, is_one_run: bool) -> Rows<RankPair> {
+    let table =
+        Rows::define("rank_means", pairs).column("rank", |pair| id(pair.rank)).column("stage", |pair| id(pair.stage));
+    let with_figure = |table: Definition<RankPair>, part: Option<Part>| {
+        let measure = part.map_or("step_us", Part::metric);
+        let figure = move |pair: &RankPair| part.map_or(pair.step, |part| pair.parts[part as usize]);
+        match is_one_run {
+            true => table.column(measure, move |pair| Value::measured(figure(pair).cand, Unit::Time)),
+            false => table.compared(measure, Unit::Time, figure),
+        }
     };
-    Part::ALL.into_iter().fold(table, with_part).finish()
+    [None].into_iter().chain(Part::ALL.map(Some)).fold(table, with_figure).finish()
 }
 
 /// How far each rank's parts, together, are from the stage's medians. `None` for a rank without the figure.
@@ -156,14 +166,15 @@ fn figure(rank: &RankFigures, step: StepKey, part: Option<Part>) -> Option<f64> 
     Some(part.map_or(step.duration, |part| step.parts?.get(part))? as f64)
 }
 
-fn trend(job: &Job, part: Option<Part>) -> Vec<Option<[f64; 3]>> {
-    let over_ranks = |&step: &StepKey| {
-        let mut values: Vec<f64> = job.ranks.iter().filter_map(|rank| figure(rank, step, part)).collect();
+fn trend(job: &Job, part: Option<Part>, steps_per_point: usize) -> Vec<Option<[f64; 3]>> {
+    let over_ranks = |steps: &[StepKey]| {
+        let of_step = |&step: &StepKey| job.ranks.iter().filter_map(move |rank| figure(rank, step, part));
+        let mut values: Vec<f64> = steps.iter().flat_map(of_step).collect();
         let middle = median(&mut values)?;
         let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().fold(middle, pick));
         Some([least, middle, most])
     };
-    job.steps.iter().map(over_ranks).collect()
+    job.steps.chunks(steps_per_point).map(over_ranks).collect()
 }
 
 fn heat(

@@ -91,6 +91,12 @@ impl Instance<'_> {
         move |share| share.transit.or(shortest)
     }
 
+    /// How long even the last rank waited with no data moving, if that outweighs the differences between the ranks.
+    pub fn common_wait(&self) -> Option<Nanos> {
+        let (shortest, transit) = (self.shortest()?, self.shares.iter().map(|share| share.transit).max()??);
+        Some(shortest - transit).filter(|&wait| wait > self.spread().max(transit))
+    }
+
     /// How long the first rank waited for the last.
     pub fn spread(&self) -> Nanos {
         let longest = self.shares.iter().map(|share| share.elapsed).max();
@@ -188,12 +194,14 @@ fn rows(jobs: &Pair<Arc<Job>>, grouping: Grouping) -> Vec<CommRow> {
         calls.all(|calls| calls.is_none_or(|calls| calls.is_empty() || calls.iter().any(test)))
     };
     let by_size = grouping == Grouping::Size && all_have(|call| call.bytes.is_some());
-    let by_name = all_have(|call| matches!(call.group, Group::Named(_)));
+    let groups = calls.each(|calls| calls.unwrap_or_default().iter().map(|call| call.group).collect::<FxHashSet<_>>());
+    // A list of ranks names the same group only on the same rank of the same layout.
+    let lists = groups.each(|groups| groups.iter().filter(|group| group.is_list_of_ranks()).collect::<FxHashSet<_>>());
+    let lists_agree = lists.base == lists.cand || groups.any(FxHashSet::is_empty);
+    let by_name = lists_agree && all_have(|call| matches!(call.group, Group::Named(_)));
+    let by_order = groups.any(|groups| groups.len() > 1) && groups.all(|groups| groups.len() != 1);
     let has_measured_transit = is_transit_measured(jobs);
     let unused = Pair::from_fn(|side| calls[side].map(|_| Usage::new(&jobs[side])));
-    let groups =
-        calls.each(|calls| calls.unwrap_or_default().iter().map(|call| call.group).collect::<FxHashSet<_>>().len());
-    let by_order = groups.any(|&count| count > 1) && groups.all(|&count| count != 1);
     let mut rows = BTreeMap::<CommKey, Pair<Option<Usage>>>::new();
     for (side, calls) in calls.iter() {
         let mut numbered = FxHashMap::default();

@@ -18,7 +18,7 @@ pub(super) const MORE_FAULTS: f64 = 10.0;
 const NAMED_KERNELS: usize = 3;
 
 pub(super) fn find(job: &JobComparison) -> Vec<Finding> {
-    let found = [straggler(job), imbalance(job), slow_link(job), lower_clock(job)];
+    let found = [straggler(job), former_straggler(job), imbalance(job), slow_link(job), lower_clock(job)];
     found.into_iter().flatten().chain(faults(job)).collect()
 }
 
@@ -36,9 +36,31 @@ pub fn straggler_sentence(straggler: &Straggler) -> Message {
         Reason::Free => "straggler-free",
         Reason::Link => "straggler-link",
     };
-    let times =
-        Message::new(key).with("excess", Value::time(straggler.excess)).with("extra", Value::time(straggler.extra));
-    times.with("rank", id(straggler.rank))
+    let sentence = Message::new(key)
+        .with("rank", id(straggler.rank))
+        .with("excess", Value::time(straggler.excess))
+        .with("extra", Value::time(straggler.extra));
+    if straggler.starts_late { Message::new("straggler-starts-late").with("straggler", sentence) } else { sentence }
+}
+
+/// The worst straggler that both runs have. It explains no difference, so it is a note and no finding.
+pub(super) fn lasting_straggler(job: &JobComparison) -> Option<Message> {
+    Some(straggler_sentence(&job.stragglers.iter().find(|row| row.is_new == Some(false))?.straggler))
+}
+
+fn former_straggler(job: &JobComparison) -> Option<Finding> {
+    let Pair { base, cand } = &job.jobs;
+    let old = base.stragglers.first().filter(|_| cand.can_name_stragglers() && cand.stragglers.is_empty())?;
+    Some(Finding {
+        cause: "former straggler",
+        subject: rank_subject(old.rank),
+        figure: Figure::new(Some(old.excess), Some(0.0)),
+        unit: Unit::Time,
+        effect: Some(-old.excess),
+        sentence: Message::new("straggler-is-gone").with("rank", id(old.rank)).with("excess", Value::time(old.excess)),
+        next_step: Message::new("next-keep"),
+        link: Link::Rank(Side::Base, old.rank),
+    })
 }
 
 /// One finding for all new stragglers. One with a slow link is left to the finding about links.
@@ -121,12 +143,16 @@ fn slow_link(job: &JobComparison) -> Option<Finding> {
         .with("bandwidth", plain(worst.bandwidth().cand))
         .with("reference", plain(reference(worst)))
         .with("others", Value::count(slow.count() - 1));
+    let is_its_end = |row: &&StragglerRow| {
+        let Straggler { rank, reason, .. } = row.straggler;
+        row.is_new == Some(true) && reason == Reason::Link && [worst.from, worst.to].contains(&rank)
+    };
     Some(Finding {
         cause: "slow link",
         subject: ends("job-link-subject").into(),
         figure: worst.bandwidth(),
         unit: Unit::Plain,
-        effect: None,
+        effect: job.stragglers.iter().find(is_its_end).map(|row| row.straggler.excess),
         sentence,
         next_step: ends("next-link"),
         link: Link::Communication,

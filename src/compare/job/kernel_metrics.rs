@@ -38,7 +38,7 @@ const FACTS: [Fact; 5] = [
     }),
 ];
 
-/// Leaves out the counters that are zero on both sides, such as the vector pipes of a cube kernel.
+/// The launch, the shares, then the rest. Counters that are zero on both sides, as a cube kernel's vector pipes are, go.
 pub fn kernel_metrics(comparison: &Comparison, kernel: Name) -> Vec<KernelMetric> {
     let mut rows: Vec<KernelMetric> = Vec::new();
     for (side, scope) in comparison.scopes.iter() {
@@ -50,7 +50,9 @@ pub fn kernel_metrics(comparison: &Comparison, kernel: Name) -> Vec<KernelMetric
             rows[place].values[side] = value;
         }
     }
-    rows.retain(|row| row.values.any(|value| *value != Value::Unknown && value.number() != Some(0.0)));
+    let is_fact = |row: &KernelMetric| matches!(row.name, Value::Word(_));
+    rows.retain(|row| is_fact(row) || row.values.any(|value| value.number().is_some_and(|number| number != 0.0)));
+    rows.sort_by_key(|row| (!is_fact(row), !row.values.any(|value| matches!(value, Value::Number(_, Unit::Share)))));
     rows
 }
 

@@ -26,6 +26,13 @@ impl LinkRow {
         self.links.each(|link| Some(link.as_ref()?.traffic.nanos))
     }
 
+    /// On this side, or with `None` on either.
+    pub fn is_idle(&self, side: Option<Side>) -> bool {
+        self.links
+            .iter()
+            .any(|(own, link)| side.is_none_or(|side| side == own) && link.as_ref().is_some_and(Link::is_idle))
+    }
+
     /// Whether the candidate has much less bandwidth than the baseline under a like load.
     pub fn has_slowed(&self) -> bool {
         let is_like = self.links.each(Option::as_ref).both().is_some_and(|links| links.base.is_like(links.cand));
@@ -64,7 +71,7 @@ impl Matrix {
         let ranks: BTreeSet<RankId> = own().flat_map(|(_, link)| [link.from, link.to]).collect();
         let ranks_per_cell = ranks.len().div_ceil(Self::MOST_CELLS).next_power_of_two();
         let ranks: Vec<RankId> = ranks.into_iter().step_by(ranks_per_cell).collect();
-        let worst = |quality: &dyn Fn(&LinkRow) -> Option<(bool, f64)>| {
+        let worst = |quality: &dyn Fn(&LinkRow) -> Option<(bool, bool, f64)>| {
             let mut cells = BTreeMap::new();
             for (place, link) in own().filter(|(_, link)| quality(link).is_some()) {
                 let [row, column] = [link.from, link.to].map(|rank| ranks.partition_point(|&first| first <= rank) - 1);
@@ -73,8 +80,10 @@ impl Matrix {
             }
             cells
         };
-        let [base, cand] = Side::BOTH.map(|side| worst(&|link| Some((!link.is_slow(side), link.bandwidth()[side]?))));
-        let cells = [base, cand, worst(&|link| Some((!link.has_slowed(), link.bandwidth().ratio()?)))];
+        let [base, cand] = Side::BOTH
+            .map(|side| worst(&|link| Some((!link.is_slow(side), link.is_idle(Some(side)), link.bandwidth()[side]?))));
+        let cells =
+            [base, cand, worst(&|link| Some((!link.has_slowed(), link.is_idle(None), link.bandwidth().ratio()?)))];
         let highest_bandwidth = own().map(|(_, link)| link.bandwidth().largest()).fold(0.0, f64::max);
         Self { transport, transports, ranks, ranks_per_cell, cells, highest_bandwidth }
     }

@@ -111,8 +111,10 @@ impl JobComparison {
             surveys,
         };
         job.findings = findings::find(&job);
+        let lasting = findings::lasting_straggler(&job);
         job.notices = job.of_both_runs(|side| {
-            job.jobs[side].notices.iter().chain(&job.in_scope.runs[side].cycles.notes).cloned().collect()
+            let of_captures = job.jobs[side].notices.iter().chain(&job.in_scope.runs[side].cycles.notes);
+            lasting.iter().chain(of_captures).cloned().collect()
         });
         job
     }
@@ -125,6 +127,11 @@ impl JobComparison {
     /// The sides that are worth showing apart.
     pub fn sides(&self) -> &'static [Side] {
         if self.is_one_run { &[Side::Cand] } else { &Side::BOTH }
+    }
+
+    /// The sides whose ranks in scope are worth showing apart.
+    pub fn scope_sides(&self) -> &'static [Side] {
+        if self.jobs.base.current == self.jobs.cand.current { self.sides() } else { &Side::BOTH }
     }
 
     /// Each side's messages with the side named, and those that hold for both only once.

@@ -15,11 +15,11 @@ pub use ranks::RanksPage;
 pub use runs::RunsPage;
 
 use super::kit::{self, Kit, Task, Tone};
-use super::page::View;
+use super::page::{Action, View};
 use crate::analysis::job::Job;
-use crate::compare::Finding;
 use crate::compare::job::JobComparison;
-use crate::model::{Message, RankId, Side, Value};
+use crate::compare::{Finding, Link};
+use crate::model::{Device, Message, RankId, Side, Value};
 
 /// The facts about all ranks, or else a word on why they are not there.
 fn job_or_wait_ui(ui: &mut Ui, view: &View) -> Option<Arc<JobComparison>> {
@@ -45,20 +45,30 @@ fn scope_ui(ui: &mut Ui, job: &JobComparison, side: Side) {
     kit::swatch_ui(ui, ui.palette().side[side], &format!("{} · {rank}", ui.words(kit::side_key(side))));
 }
 
-/// The findings of these causes, each with what to do next.
-fn findings_ui(ui: &mut Ui, job: &JobComparison, causes: &[&str]) {
+/// The findings of these causes, each with what to do next. One about another rank leads to that rank.
+fn findings_ui(ui: &mut Ui, view: &mut View, job: &JobComparison, causes: &[&str]) {
     let findings: Vec<&Finding> = job.findings.iter().filter(|finding| causes.contains(&finding.cause)).collect();
-    if !findings.is_empty() {
-        kit::banner_ui(ui, Tone::Warning, |ui| {
-            for finding in findings {
-                kit::note_ui(
-                    ui,
-                    Tone::Warning,
-                    &format!("{} {}", ui.say(&finding.sentence), ui.say(&finding.next_step)),
-                );
-            }
-        });
+    if findings.is_empty() {
+        return;
     }
+    kit::banner_ui(ui, Tone::Warning, |ui| {
+        for finding in findings {
+            ui.horizontal_wrapped(|ui| {
+                kit::icon_ui(ui, Tone::Warning.icon(), ui.palette().warning);
+                ui.label(format!("{} {}", ui.say(&finding.sentence), ui.say(&finding.next_step)));
+                if let Link::Rank(side, rank) = finding.link
+                    && ui.link(ui.say(&Message::new("job-show-rank").with("rank", Value::Id(rank.into())))).clicked()
+                {
+                    view.act(pick_rank(&job.jobs[side], side, rank));
+                }
+            });
+        }
+    });
+}
+
+/// Makes a rank, or the device that stands for one, a side's scope.
+fn pick_rank(job: &Job, side: Side, rank: RankId) -> Action {
+    if job.by_device { Action::SetDevice(side, rank as Device) } else { Action::SetRank(side, rank) }
 }
 
 /// One result of the job, which equals only itself.

@@ -119,9 +119,9 @@ impl Palette {
     /// For a verdict's or a match's keyword, if it calls for attention.
     pub fn keyword(&self, word: &str) -> Option<Color32> {
         match word {
-            "slower" | "added" => Some(self.slower),
+            "slower" | "added" | "yes" => Some(self.slower),
             "faster" | "removed" => Some(self.faster),
-            "replaced" | "moved" => Some(self.warning),
+            "replaced" | "moved" | "changed" | "one side only" => Some(self.warning),
             _ => None,
         }
     }

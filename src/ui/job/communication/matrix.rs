@@ -17,6 +17,7 @@ const LARGEST_MATRIX: f32 = 560.0;
 const LABEL_WIDTH: f32 = 32.0;
 /// The change in bandwidth that gets the strongest colour.
 const FULL_CHANGE: f64 = 0.5;
+const LABELLED_CHANGE: f64 = 0.02;
 
 #[derive(Default)]
 pub struct Links {
@@ -45,23 +46,41 @@ impl Links {
             if kit::segmented_ui(ui, &mut shown, &choices.collect::<Vec<_>>()) {
                 self.transport = Some(shown);
             }
-            ui.label(text::caption(ui.words("links-key")));
         };
         let panels: &[Panel] =
             if job.is_one_run { &[Some(Side::Cand)] } else { &[Some(Side::Base), Some(Side::Cand), None] };
-        let clicked = chart_card_ui(ui, &ui.words("links-bandwidth"), "links", tools, |ui| {
-            ui.spacing_mut().item_spacing.x = 24.0;
-            let show = |(ui, &panel): (&mut Ui, &Panel)| panel_ui(ui, job, matrix, panel);
-            ui.columns(3, |columns| columns.iter_mut().zip(panels).filter_map(show).max())
-        });
-        clicked.into_iter().for_each(|row| self.table.reveal(row));
-        kit::card_ui(ui, |ui| {
-            kit::heading_ui(ui, &ui.words("table-links"), |_| {});
-            let table = TableUi::new(&job.links.table).name("transport").column("src_rank").column("dst_rank");
-            let table = table.measure("link_gb_s").higher_is_better().measure("sent_bytes").measure("is_slow");
-            table.sorted_by("diff_link_gb_s").max_rows(8).show(ui, &mut self.table);
-        });
+        let matrices_ui = |ui: &mut Ui| {
+            chart_card_ui(ui, &ui.words("links-bandwidth"), "links", tools, |ui| {
+                ui.spacing_mut().item_spacing.x = 24.0;
+                let show = |(ui, &panel): (&mut Ui, &Panel)| panel_ui(ui, job, matrix, panel);
+                let clicked = ui.columns(panels.len(), |columns| columns.iter_mut().zip(panels).filter_map(show).max());
+                ui.label(text::caption(ui.words("links-key")));
+                clicked
+            })
+        };
+        if job.is_one_run {
+            kit::split_ui(ui, 0.4, |[left, right]| table_ui(right, job, &mut self.table, matrices_ui(left)));
+        } else {
+            let clicked = matrices_ui(ui);
+            table_ui(ui, job, &mut self.table, clicked);
+        }
     }
+}
+
+fn table_ui(ui: &mut Ui, job: &JobComparison, state: &mut TableState, clicked: Option<usize>) {
+    clicked.into_iter().for_each(|row| state.reveal(row));
+    kit::card_ui(ui, |ui| {
+        kit::heading_ui(ui, &ui.words("table-links"), |_| {});
+        let table = TableUi::new(&job.links.table).name("transport").column("src_rank").column("dst_rank");
+        let table = if job.is_one_run {
+            let table = table.column("cand_link_gb_s").titled("links-gb-s");
+            table.column("cand_sent_bytes").column("cand_is_slow").sorted_by("cand_is_slow").max_rows(11)
+        } else {
+            let table = table.measure("link_gb_s").higher_is_better().measure("sent_bytes").measure("is_slow");
+            table.sorted_by("diff_link_gb_s").max_rows(8)
+        };
+        table.show(ui, state);
+    });
 }
 
 fn bandwidth_colour(palette: &Palette, share: f32) -> Color32 {
@@ -103,12 +122,14 @@ fn panel_ui(ui: &mut Ui, job: &JobComparison, matrix: &Matrix, panel: Panel) -> 
     let canvas = row.inner;
     canvas.painter.rect_stroke(canvas.frame(), 0, (1.0, palette.rule), StrokeKind::Outside);
     let appearance = |link: &LinkRow| match panel.map(|side| link.bandwidth()[side].unwrap_or(0.0)) {
+        _ if link.is_idle(panel) => (palette.rule, Value::text("·")),
         Some(own) => {
             (bandwidth_colour(palette, (own / matrix.highest_bandwidth) as f32), Value::Number(own, Unit::Plain))
         }
         None => {
             let change = link.bandwidth().ratio().unwrap_or(1.0) - 1.0;
-            (change_colour(palette, -change / FULL_CHANGE), Value::Change(change, Unit::Share))
+            let label = (change.abs() >= LABELLED_CHANGE).then_some(Value::Change(change, Unit::Share));
+            (change_colour(palette, -change / FULL_CHANGE), label.into())
         }
     };
     let shown = cells.iter().map(|(&(row, column), &place)| (canvas.cell(column, row), &job.links[place]));

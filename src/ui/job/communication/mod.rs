@@ -13,7 +13,7 @@ use super::{findings_ui, job_or_wait_ui, scope_ui};
 use crate::compare::job::JobComparison;
 use crate::compare::job::communication::{CommKey, CommRow};
 use crate::compare::table::{Rows, Table};
-use crate::model::Side;
+
 use crate::ui::kit::{self, Kit, TableState, TableUi, text};
 use crate::ui::page::{Page, View};
 
@@ -70,7 +70,7 @@ impl Page for CommunicationPage {
             self.grouping = Grouping::default();
         }
         kit::scrolling_page_ui(ui, |ui| {
-            findings_ui(ui, &job, &["slow link"]);
+            findings_ui(ui, view, &job, &["slow link"]);
             if has_calls {
                 kit::card_ui(ui, |ui| self.table_ui(ui, view, &job));
             }
@@ -111,7 +111,7 @@ impl CommunicationPage {
             }
             let offered = GROUPINGS.len() - usize::from(job.in_scope.sub_tasks.rows == 0);
             kit::segmented_ui(ui, &mut self.grouping, &GROUPINGS[..offered]);
-            Side::BOTH.into_iter().rev().for_each(|side| scope_ui(ui, job, side));
+            job.scope_sides().iter().rev().for_each(|&side| scope_ui(ui, job, side));
         });
         let (rows, mut table) = (self.rows(job), TableUi::new(self.shown_table(job)));
         let has = |part: fn(&CommKey) -> bool| rows.is_some_and(|rows| rows.iter().any(|row| part(&row.key)));

@@ -51,8 +51,8 @@ impl Shares {
         };
         chart_card_ui(ui, &heading, "collective", legend, |ui| {
             ui.spacing_mut().item_spacing.x = 32.0;
-            ui.columns(2, |columns| {
-                for (side, ui) in Side::BOTH.into_iter().zip(columns) {
+            ui.columns(job.scope_sides().len(), |columns| {
+                for (&side, ui) in job.scope_sides().iter().zip(columns) {
                     ui.spacing_mut().item_spacing.x = 8.0;
                     let Some((usage, instance)) = row.usage[side].as_ref().zip(instances[side].as_ref()) else {
                         kit::side_ui(ui, side);
@@ -93,11 +93,12 @@ fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64
     let (palette, last, transit_of) = (ui.palette(), instance.last(), instance.transits());
     let together = instance.shares.chunks(label_stride(instance.shares.len(), MOST_BARS));
     let bars: Vec<&Share> = together.filter_map(|shares| shares.iter().min_by_key(|share| share.elapsed)).collect();
-    let sentence = match last {
-        Some(last) => Message::new("comm-came-last")
+    let sentence = match (last, instance.common_wait()) {
+        (_, Some(wait)) => Message::new("comm-all-wait").with("wait", Value::time(wait as f64)),
+        (Some(last), None) => Message::new("comm-came-last")
             .with("rank", Value::text(rank_name(ui, job, last.rank)))
             .with("wait", Value::time(instance.spread() as f64)),
-        None => Message::new("comm-one-share"),
+        (None, None) => Message::new("comm-one-share"),
     };
     let plot = chart::plot(ui, ("shares", side))
         .height(height + 20.0)
@@ -127,7 +128,10 @@ fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64
         let position = canvas.position(-1.02 * longest, place as f64) - vec2(4.0, 0.0);
         (position, bars[place].rank.to_string(), font, colour)
     };
-    let latest = bars.iter().position(|&share| Some(share) == last).filter(|_| instance.spread() > 0);
+    let latest = bars
+        .iter()
+        .position(|&share| Some(share) == last)
+        .filter(|_| instance.spread() > 0 && instance.common_wait().is_none());
     let regular = (0..bars.len()).step_by(label_stride(places as usize, (height / 15.0) as usize));
     let regular = regular.map(|place| label(place, text::regular(text::SMALL), palette.weak));
     let marked = latest.map(|place| label(place, text::semibold(text::SMALL), palette.slower));

@@ -12,7 +12,7 @@ use source::SourceView;
 use super::{findings_ui, job_or_wait_ui};
 use crate::compare::job::JobComparison;
 use crate::compare::table::Table;
-use crate::model::Name;
+use crate::model::{Name, Profiler};
 use crate::ui::kit::theme::GAP;
 use crate::ui::kit::{self, Kit, text};
 use crate::ui::page::{Page, Selection, View};
@@ -46,7 +46,13 @@ impl Page for HardwarePage {
         }
         let shown = self.shown(&job, has_kernels);
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-        findings_ui(ui, &job, &["lower clock", "packet drops", "packet errors"]);
+        findings_ui(ui, view, &job, &["lower clock", "packet drops", "packet errors"]);
+        if job.in_scope.hardware.sources.is_empty() {
+            if job.in_scope.runs.any(|run| run.profiler == Profiler::Ascend) {
+                ui.label(text::caption(ui.words("hardware-none-advice")));
+            }
+            return self.kernel.ui(ui, view, self.selected);
+        }
         ui.horizontal_top(|ui| {
             ui.allocate_ui_with_layout(vec2(LIST_WIDTH, ui.available_height()), Layout::top_down(Align::Min), |ui| {
                 kit::card_frame(ui).inner_margin(8).show(ui, |ui| self.list_ui(ui, &job, has_kernels, shown));
@@ -64,13 +70,13 @@ impl Page for HardwarePage {
 }
 
 impl HardwarePage {
-    /// Until the user chooses: the part that has a fault, else the kernels, else the first part.
+    /// Until the user chooses: a clock or else a port that has a fault, else the kernels, else the first part.
     fn shown(&self, job: &JobComparison, has_kernels: bool) -> Option<Name> {
         let hardware = &job.in_scope.hardware;
         let exists = |choice: &Option<Name>| {
             choice.map_or(has_kernels, |name| hardware.sources.iter().any(|source| source.name == name))
         };
-        let faulty = hardware.sources.iter().find(|source| source.worsened.is_some());
+        let faulty = hardware.sources.iter().rfind(|source| source.worsened.is_some());
         let usual = faulty.or(hardware.sources.first().filter(|_| !has_kernels)).map(|source| source.name);
         self.chosen.filter(exists).unwrap_or(usual)
     }
@@ -89,10 +95,6 @@ impl HardwarePage {
                 if ui.add(button.truncate().min_size(vec2(ui.available_width(), 28.0))).clicked() {
                     self.chosen = Some(choice);
                 }
-            }
-            if sources.is_empty() {
-                ui.add_space(GAP);
-                ui.label(text::caption(ui.words("hardware-none-advice")));
             }
         });
     }

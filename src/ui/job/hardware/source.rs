@@ -58,14 +58,14 @@ impl SourceView {
                 choices.into_iter().filter(|(side, _)| side.is_none_or(|side| source.files[side].is_some())).collect();
             kit::heading_ui(ui, &name, |ui| _ = choices.len() > 1 && kit::segmented_ui(ui, &mut self.file, &choices));
             if let Some(file) = self.file.and_then(|side| source.files[side].as_ref()) {
-                TableUi::new(file).rest().search(view.search).show(ui, &mut self.table);
+                TableUi::new(file).rest().plain().search(view.search).show(ui, &mut self.table);
                 return;
             }
             let table = TableUi::new(&rows.table);
             let table = if source.has_items { table.name("item").column("metric") } else { table.name("metric") };
-            let mut table = table.measure("mean");
+            let mut table = table.measure("mean").plain();
             if source.has_curves {
-                table = table.measure("max").measure("samples");
+                table = table.measure("max").optional().measure("samples").optional();
             }
             let selected = selected.map(|row| row.key);
             let table = table.search(view.search).follow(selected, |row| Some(rows[row].key) == selected);

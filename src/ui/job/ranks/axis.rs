@@ -22,7 +22,7 @@ impl Scene<'_> {
 
 /// Numbers the ranks below a chart. The stragglers of `sides` and the selected rank are never left out.
 pub fn ranks_ui(ui: &mut Ui, canvas: &Canvas, scene: Scene, sides: &[Side]) {
-    ui.add_space(LABEL_HEIGHT - ui.spacing().item_spacing.y + 2.0);
+    ui.add_space(LABEL_HEIGHT - ui.spacing().item_spacing.y + 8.0);
     let (charts, palette, top) = (scene.charts, ui.palette(), canvas.frame().bottom() + 4.0);
     let label = |column: usize, rank: u32, font, colour| {
         (pos2(canvas.position(column as f64, 0.0).x, top), rank.to_string(), font, colour)

@@ -19,6 +19,19 @@ const WIDEST_BAR: f32 = 84.0;
 const HEADROOM: f64 = 1.14;
 pub const SMALL_CHART_HEIGHT: f32 = 168.0;
 
+/// From the right: the parts that were recorded, then the sides where they share a chart.
+pub fn legend_ui(ui: &mut Ui, scene: Scene) {
+    for part in Part::ALL.into_iter().rev() {
+        if scene.charts.pairs.iter().any(|pair| pair.parts[part as usize].either().is_some()) {
+            kit::swatch_ui(ui, ui.palette().parts()[part as usize], &ui.language().heading(part.metric()));
+        }
+    }
+    if scene.charts.columns.len() <= MOST_SIDE_BY_SIDE && !scene.job.is_one_run {
+        ui.separator();
+        Side::BOTH.into_iter().rev().for_each(|side| _ = kit::side_ui(ui, side));
+    }
+}
+
 pub fn breakdowns_ui(ui: &mut Ui, view: &mut View, scene: Scene) {
     let height = (ui.ctx().content_rect().height() * 0.3).clamp(200.0, 420.0);
     if scene.charts.columns.len() <= MOST_SIDE_BY_SIDE || scene.job.is_one_run {

@@ -3,23 +3,25 @@
 mod axis;
 mod bars;
 mod heat;
+mod tables;
 mod trend;
 mod verdict;
 
 use std::sync::Arc;
 
-use eframe::egui::{ComboBox, Role, Ui, WidgetInfo};
+use eframe::egui::{ComboBox, Role, ScrollArea, Ui, WidgetInfo};
 
-use super::{JobKey, Latest, job_or_wait_ui};
+use self::tables::Tables;
+use super::{JobKey, Latest, job_or_wait_ui, pick_rank};
 use crate::analysis::job::stragglers::Reason;
 use crate::analysis::{Measure, Part};
 use crate::compare::job::JobComparison;
 use crate::compare::job::charts::{RankCharts, Shown};
 use crate::compare::table::Table;
-use crate::model::{Device, Message, Pair, RankId, Side, UNMARKED_STEP, Value};
+use crate::model::{Message, Pair, RankId, Side, UNMARKED_STEP, Value};
 use crate::ui::kit::chart::chart_card_ui;
-use crate::ui::kit::{self, Kit, TableState, TableUi, text};
-use crate::ui::page::{Action, Page, Selection, View};
+use crate::ui::kit::{self, Kit, text};
+use crate::ui::page::{Page, Selection, View};
 
 const PARTS: [(Option<Part>, &str); 4] = [
     (None, "ranks-whole-step"),
@@ -36,12 +38,6 @@ pub struct RanksPage {
     trend: Option<Part>,
     charts: Latest<(JobKey, Shown), RankCharts>,
     tables: Tables,
-}
-
-#[derive(Default)]
-struct Tables {
-    gaps: TableState,
-    ranks: TableState,
 }
 
 /// What one frame's charts draw from.
@@ -64,10 +60,7 @@ impl Scene<'_> {
     /// Makes a rank the scope of those `sides` that have it.
     fn pick(self, view: &mut View, sides: &[Side], rank: RankId) {
         for &side in sides.iter().filter(|&&side| self.job.jobs[side].rank(rank).is_some()) {
-            view.act(match self.job.jobs[side].by_device {
-                true => Action::SetDevice(side, rank as Device),
-                false => Action::SetRank(side, rank),
-            });
+            view.act(pick_rank(&self.job.jobs[side], side, rank));
         }
     }
 
@@ -111,7 +104,7 @@ impl Page for RanksPage {
         let usual_heat = Some(if is_idle { Part::Free } else { Part::Compute });
         let step = self.step.filter(|&place| job.jobs.any(|job| place < job.steps.len()));
         let before = Shown { step, heat: self.heat.unwrap_or(usual_heat), trend: self.trend };
-        let work = |(job, shown): &(JobKey, Shown)| RankCharts::new(&job.0.jobs, *shown);
+        let work = |(job, shown): &(JobKey, Shown)| RankCharts::new(&job.0, *shown);
         let Some(((JobKey(job), _), charts)) = self.charts.get(ui.ctx(), (JobKey(job), before), work) else { return };
         let (scene, mut shown) = (Scene { job, charts, selection: view.selection }, before);
         if job.jobs.all(|job| job.pending == 0) && charts.pairs.iter().all(|pair| pair.step.either().is_none()) {
@@ -134,7 +127,7 @@ impl Page for RanksPage {
 fn charts_ui(ui: &mut Ui, view: &mut View, scene: Scene, shown: &mut Shown) {
     let tools = |ui: &mut Ui| {
         step_choice_ui(ui, scene, &mut shown.step);
-        kit::parts_legend_ui(ui);
+        bars::legend_ui(ui, scene);
     };
     chart_card_ui(ui, &ui.words("ranks-bars"), "ranks", tools, |ui| {
         bars::breakdowns_ui(ui, view, scene);
@@ -185,77 +178,19 @@ fn step_choice_ui(ui: &mut Ui, scene: Scene, step: &mut Option<usize>) {
         Some(place) => ui.say(&Message::new("job-step").with("step", Value::text(scene.step_numbers(place)))),
         None => ui.words("ranks-mean"),
     };
-    let choice = ComboBox::from_id_salt("step").selected_text(name(ui, *step)).show_ui(ui, |ui| {
-        for choice in [None].into_iter().chain((0..count).map(Some)) {
-            ui.selectable_value(step, choice, name(ui, choice));
-        }
-    });
-    choice.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, name(ui, *step)));
-}
-
-impl Tables {
-    fn ui(&mut self, ui: &mut Ui, view: &mut View, scene: Scene) {
-        let Scene { job, charts, selection } = scene;
-        if !job.gaps.is_empty() {
-            kit::card_ui(ui, |ui| {
-                kit::heading_ui(ui, &ui.words("table-gaps"), |ui| {
-                    _ = ui.label(text::caption(ui.words("ranks-gaps-key")))
-                });
-                let mut table = TableUi::new(&job.gaps.table);
-                table = if job.is_one_run { table.filter(Some(candidates(job))) } else { table.column("run") };
-                table =
-                    table.column("stage").name("part").column("gap_us").column("share_of_step").column("is_problem");
-                let table = ["highest_rank", "highest_step", "lowest_rank", "lowest_step"]
-                    .into_iter()
-                    .fold(table, TableUi::column);
-                table.max_rows(9).show(ui, &mut self.gaps);
-            });
-        }
-        kit::card_ui(ui, |ui| {
-            kit::heading_ui(ui, &ui.words("table-rank-means"), |ui| {
-                _ = ui.label(text::caption(ui.words("ranks-table-key")))
-            });
-            let pairs = &charts.pairs;
-            let mut table = TableUi::new(&pairs.table).name("rank");
-            if job.jobs.any(|job| job.has_stages()) {
-                table = table.column("stage");
-            }
-            for measure in ["step_us", "compute_us", "exposed_comm_us", "free_us"] {
-                table = match job.is_one_run {
-                    true => table.column(&format!("cand_{measure}")),
-                    false if measure == "step_us" => table.brief_measure(measure),
-                    false => table.column(&format!("cand_{measure}")).column(&format!("diff_{measure}")),
-                };
-            }
-            let mut chosen = None;
-            let menu = |ui: &mut Ui, row: usize| {
-                for side in Side::BOTH.into_iter().filter(|&side| pairs[row].places[side].is_some()) {
-                    if ui.button(ui.say(&Message::new("ranks-use-as").with("run", Value::Word(side.key())))).clicked() {
-                        chosen = Some((side, row));
+    // There can be very many steps, so the list brings a scroll area that draws only the rows in view.
+    let choice =
+        ComboBox::from_id_salt("step").selected_text(name(ui, *step)).height(f32::INFINITY).show_ui(ui, |ui| {
+            ScrollArea::vertical().max_height(320.0).show_rows(
+                ui,
+                ui.spacing().interact_size.y,
+                count + 1,
+                |ui, rows| {
+                    for choice in rows.map(|row| row.checked_sub(1)) {
+                        ui.selectable_value(step, choice, name(ui, choice));
                     }
-                }
-            };
-            let is_selected = |row: usize| matches!(selection, Selection::Rank(_, rank) if rank == pairs[row].rank);
-            let response = table
-                .search(view.search)
-                .follow(selection, is_selected)
-                .menu(menu)
-                .max_rows(12)
-                .show(ui, &mut self.ranks);
-            if let Some(row) = response.picked {
-                view.select(Selection::Rank(Side::Cand, pairs[row].rank));
-            }
-            if let Some(row) = response.opened {
-                scene.pick(view, job.sides(), pairs[row].rank);
-            }
-            if let Some((side, row)) = chosen {
-                scene.pick(view, &[side], pairs[row].rank);
-            }
+                },
+            );
         });
-    }
-}
-
-fn candidates(job: &JobComparison) -> kit::RowFilter {
-    let gaps = job.gaps.clone();
-    kit::RowFilter::new("candidates", move |row| gaps[row].0 == Side::Cand)
+    choice.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, name(ui, *step)));
 }

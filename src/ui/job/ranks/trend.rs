@@ -15,12 +15,13 @@ const MOST_DOTS: usize = 48;
 /// Returns the place of the step that was clicked.
 pub fn trend_ui(ui: &mut Ui, scene: Scene) -> Option<usize> {
     let (count, trend, palette) = (scene.step_count(), &scene.charts.trend, ui.palette());
+    let stride = scene.charts.steps_per_point;
     let known = move |side: Side| {
-        trend[side].iter().enumerate().filter_map(|(place, figures)| Some((place as f64, (*figures)?)))
+        trend[side].iter().enumerate().filter_map(move |(point, figures)| Some(((point * stride) as f64, (*figures)?)))
     };
     let figures = Side::BOTH.into_iter().flat_map(known).flat_map(|(_, figures)| figures);
     let high = figures.fold(1.0, f64::max);
-    let plot = measured_plot(ui, "trend", SMALL_CHART_HEIGHT + LABEL_HEIGHT + 2.0, Unit::Time)
+    let plot = measured_plot(ui, "trend", SMALL_CHART_HEIGHT + LABEL_HEIGHT + 6.0, Unit::Time)
         .show_axes(true)
         .custom_x_axes(chart::labelled_axis(ui, AxisHints::new_x(), move |place| scene.step_numbers(place as usize)))
         .x_grid_spacer(places_grid(count, (ui.available_width() / 64.0) as usize));
@@ -61,7 +62,7 @@ fn figures_ui(ui: &mut Ui, scene: Scene, place: usize) {
         }
         ui.end_row();
         for &side in scene.job.sides() {
-            if let Some(Some(figures)) = scene.charts.trend[side].get(place) {
+            if let Some(Some(figures)) = scene.charts.trend[side].get(place / scene.charts.steps_per_point) {
                 kit::side_ui(ui, side);
                 figures.iter().for_each(|&time| _ = ui.label(ui.spell(&Value::time(time))));
                 ui.end_row();

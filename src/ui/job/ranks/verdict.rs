@@ -3,11 +3,12 @@
 use eframe::egui::{Align, Label, Layout, Ui};
 
 use crate::analysis::job::Job;
+use crate::analysis::job::stragglers::Reason;
 use crate::compare::job::{JobComparison, imbalance_sentence, straggler_sentence};
 use crate::model::{Device, Message, RankId, Side, Value};
 use crate::ui::job::rank_name;
 use crate::ui::kit::{self, Kit, Tone, text};
-use crate::ui::page::{Action, View};
+use crate::ui::page::{Action, PageId, View};
 
 /// Of each side. The export has them all.
 const MOST_STRAGGLERS: usize = 3;
@@ -40,15 +41,22 @@ pub fn verdict_ui(ui: &mut Ui, view: &mut View, job: &JobComparison) {
 fn side_ui(ui: &mut Ui, view: &mut View, both: &JobComparison, side: Side) {
     let job = &*both.jobs[side];
     ui.spacing_mut().interact_size.y = 22.0;
+    ui.spacing_mut().item_spacing.y = 8.0;
     let rows = both.stragglers.iter().filter(|row| row.side == side);
     for row in rows.take(MOST_STRAGGLERS) {
         let (straggler, name) = (&row.straggler, rank_name(ui, job, row.straggler.rank));
         let title = ui.say(&Message::new("ranks-holds-up").with("rank", Value::text(name)));
         let chip =
             row.is_new.filter(|_| !both.is_one_run).map(|is_new| if is_new { "ranks-new" } else { "ranks-as-before" });
-        let button = Message::new("ranks-compare-typical").with("rank", Value::Id(straggler.typical.into()));
+        let button = match straggler.reason {
+            Reason::Link => Message::new("ranks-show-link"),
+            _ => Message::new("ranks-compare-typical").with("rank", Value::Id(straggler.typical.into())),
+        };
         if statement_ui(ui, &title, chip, &straggler_sentence(straggler), &button) {
-            compare(view, job, side, [straggler.typical, straggler.rank]);
+            match straggler.reason {
+                Reason::Link => view.act(Action::Open(PageId::Communication)),
+                _ => compare(view, job, side, [straggler.typical, straggler.rank]),
+            }
         }
     }
     if job.stragglers.len() > MOST_STRAGGLERS {

@@ -13,12 +13,13 @@ use crate::compare::job::runs::{Content, RunFacts};
 use crate::compare::table::Table;
 use crate::model::{Message, Profiler, Side, Value, setting};
 use crate::ui::kit::chart::chart_card_ui;
-use crate::ui::kit::{self, Kit, TableState, TableUi, Tone, text};
+use crate::ui::kit::{self, Kit, RowFilter, TableState, TableUi, Tone, text};
 use crate::ui::page::{Page, View};
 
 #[derive(Default)]
 pub struct RunsPage {
     settings: TableState,
+    shows_all: bool,
 }
 
 impl Page for RunsPage {
@@ -28,7 +29,9 @@ impl Page for RunsPage {
         kit::scrolling_page_ui(ui, |ui| {
             both_sides_ui(ui, |ui, side| identity_ui(ui, side, &scopes[side], &runs[side]));
             kit::card_ui(ui, |ui| self.settings_ui(ui, view, &job));
-            chart_card_ui(ui, &ui.words("runs-schedule"), "schedule", schedule::legend_ui, |ui| {
+            let legend =
+                |ui: &mut Ui| _ = runs.any(|run| run.cycles.schedule.is_some()).then(|| schedule::legend_ui(ui));
+            chart_card_ui(ui, &ui.words("runs-schedule"), "schedule", legend, |ui| {
                 runs.iter().for_each(|(side, run)| schedule::strip_ui(ui, side, &run.cycles));
             });
             both_sides_ui(ui, |ui, side| files_ui(ui, side, &scopes[side], &job));
@@ -51,16 +54,23 @@ fn both_sides_ui(ui: &mut Ui, mut card: impl FnMut(&mut Ui, Side)) {
 impl RunsPage {
     fn settings_ui(&mut self, ui: &mut Ui, view: &View, job: &JobComparison) {
         let settings = &job.in_scope.settings;
-        let differing = Value::count(settings.partition_point(|row| row.differs()));
-        let count = Message::new("runs-differing").with("count", differing).with("all", Value::count(settings.len()));
-        kit::heading_ui(ui, &ui.words("table-settings"), |ui| _ = ui.label(text::caption(ui.say(&count))));
+        let differing = settings.partition_point(|row| row.differs());
+        let count = Message::new("runs-differing").with("count", Value::count(differing));
+        let can_fold = (1..settings.len()).contains(&differing) && view.search.is_empty();
+        kit::heading_ui(ui, &ui.words("table-settings"), |ui| {
+            if can_fold {
+                kit::segmented_ui(ui, &mut self.shows_all, &[(false, "only-differences"), (true, "runs-all-settings")]);
+            }
+            ui.label(text::caption(ui.say(&count.with("all", Value::count(settings.len())))));
+        });
         if settings.is_empty() {
             ui.label(text::weak(ui.words("runs-no-settings")));
             return;
         }
-        let rows = ((ui.ctx().content_rect().height() - 500.0) / 26.0).max(8.0) as usize;
-        let table = TableUi::new(&settings.table).name("setting").name("base").name("cand").column("state");
-        table.search(view.search).max_rows(rows).show(ui, &mut self.settings);
+        let filter = (can_fold && !self.shows_all).then(|| RowFilter::new(differing, move |row| row < differing));
+        let rows = ((ui.ctx().content_rect().height() - 620.0) / 26.0).max(8.0) as usize;
+        let table = TableUi::new(&settings.table).name("setting").name("base").name("cand").column("state").plain();
+        table.search(view.search).filter(filter).max_rows(rows).show(ui, &mut self.settings);
     }
 }
 

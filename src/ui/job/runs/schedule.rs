@@ -13,8 +13,8 @@ const PHASES: [Phase; 5] = [Phase::Skipped, Phase::Waiting, Phase::Warmup, Phase
 
 fn appearance(palette: &Palette, phase: Option<Phase>) -> (Color32, &'static str) {
     match phase {
-        None => (palette.rule, "phase-unknown"),
-        Some(Phase::Skipped) => (palette.rule, "phase-skipped"),
+        None => (palette.border, "phase-unknown"),
+        Some(Phase::Skipped) => (palette.border, "phase-skipped"),
         Some(Phase::Waiting) => (palette.free, "phase-waiting"),
         Some(Phase::Warmup) => (palette.communication, "phase-warmup"),
         Some(Phase::Recorded) => (palette.compute, "phase-recorded"),
@@ -55,7 +55,7 @@ pub fn strip_ui(ui: &mut Ui, side: Side, cycles: &Cycles) {
 }
 
 fn steps_ui(ui: &mut Ui, side: Side, cycles: &Cycles, label: &str) {
-    const WIDEST_STEP: f32 = 56.0;
+    const WIDEST_STEP: f32 = 76.0;
     let (strip, palette) = (&cycles.strip, ui.palette());
     let width = ui.available_width().min(WIDEST_STEP * strip.len() as f32);
     let plot = chart::plot(ui, ("schedule", side))
@@ -68,7 +68,8 @@ fn steps_ui(ui: &mut Ui, side: Side, cycles: &Cycles, label: &str) {
     let gap = f64::from(1.0 / canvas.pitch()).min(0.12);
     let edges = |first: usize, count: usize| [first as f64 - 0.5 + gap, (first + count) as f64 - 0.5 - gap];
     for (place, stretch) in strip.iter().enumerate() {
-        let (rect, colour) = (canvas.rect(edges(place, 1), [0.0, 20.0]), appearance(palette, stretch.phase).0);
+        let phase = stretch.phase.or(stretch.found.map(|_| Phase::Recorded));
+        let (rect, colour) = (canvas.rect(edges(place, 1), [0.0, 20.0]), appearance(palette, phase).0);
         canvas.painter.rect_filled(rect, 3, colour);
         if stretch.steps.start() != stretch.steps.end() {
             canvas.label_within(rect, || "…".into(), Palette::ink_on(colour));
@@ -101,7 +102,7 @@ fn steps_ui(ui: &mut Ui, side: Side, cycles: &Cycles, label: &str) {
         .filter(|&place| strip[place].found.is_some() && (place == 0 || strip[place - 1].found.is_none()));
     let regular = (0..strip.len()).step_by(label_stride(strip.len(), (width / 26.0) as usize));
     canvas.labels(Align2::CENTER_TOP, starts.chain(regular).map(label));
-    ui.add_space(14.0);
+    ui.add_space(20.0);
     if let Some(stretch) = canvas.pointer().and_then(|pointer| Some(&strip[place_at(pointer.x, strip.len())?])) {
         canvas.tooltip(|ui| {
             let steps = Value::text(StepList(vec![stretch.steps.clone()]));

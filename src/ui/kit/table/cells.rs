@@ -71,6 +71,7 @@ impl Cell<'_> {
         }
         let whole = ui.language().value(&self.value);
         let shown = match short_name(&whole) {
+            _ if self.shown.is_plain => whole.as_ref().into(),
             // Outside a tree, autograd's wrapper would look just like the node inside it.
             short if self.look.nesting.is_none() && whole.starts_with(AUTOGRAD) => format!("autograd: {short}").into(),
             short => short,
@@ -91,6 +92,7 @@ impl Cell<'_> {
             Value::Change(change, _) if self.shown.has_bar && !self.look.judged && change.abs() < SLIGHT * peak => {
                 palette.faint
             }
+            Value::Change(change, _) if self.shown.is_plain && change != 0.0 => palette.text,
             Value::Change(change, _) => palette.change(if self.shown.higher_is_better { -change } else { change }),
             Value::Word(word) if !self.shown.is_name => palette.keyword(word).unwrap_or(palette.weak),
             _ if self.shown.column.role == Role::Ratio => palette.weak,

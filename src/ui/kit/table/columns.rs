@@ -25,6 +25,7 @@ pub struct Shown<'a> {
     pub title: Option<&'a str>,
     pub higher_is_better: bool,
     pub is_optional: bool,
+    pub is_plain: bool,
     pub has_bar: bool,
     pub is_numeric: bool,
     /// From the table's left edge.
@@ -40,6 +41,7 @@ impl<'a> Shown<'a> {
             title: None,
             higher_is_better: false,
             is_optional: false,
+            is_plain: false,
             has_bar: column.role == Role::Diff,
             is_numeric: false,
             span: Rangef::NOTHING,

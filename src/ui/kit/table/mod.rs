@@ -129,6 +129,12 @@ impl<'a> TableUi<'a> {
         self
     }
 
+    /// Shows the columns chosen so far as they are: no text is taken for a kernel's name, and no change for good or bad.
+    pub fn plain(mut self) -> Self {
+        self.columns.iter_mut().for_each(|shown| (shown.is_plain, shown.has_bar) = (true, false));
+        self
+    }
+
     /// Dims the rows that are noise by another column than `verdict`.
     pub fn judged_by(mut self, key: &'a str) -> Self {
         self.verdict_key = key;
