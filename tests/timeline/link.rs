@@ -111,8 +111,8 @@ fn streams_that_interleave_differently_make_no_false_steps() {
         trace.on_stream(8).kernel("beside", 10, (250, 260))
     };
     let link = Link::new(run(0).against(&run(300)));
-    let steps: Vec<_> = link.device.jumps.iter().map(|jump| jump.size / MICROSECOND).collect();
-    assert_eq!(steps, [300]);
+    let steps: Vec<_> = link.device.jumps.iter().map(|jump| (jump.size / MICROSECOND, jump.is_wait)).collect();
+    assert_eq!(steps, [(300, true)]);
 }
 
 #[test]

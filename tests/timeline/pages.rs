@@ -86,7 +86,7 @@ fn a_tree_row_leads_to_its_twins_on_the_timeline_and_a_slice_leads_back() {
     driver.page(PageId::Timeline);
     assert_eq!(
         selected(&driver),
-        ["Baseline: aten::mm, 200 µs from 200 µs", "Candidate: aten::mm, 200 µs from 200 µs"]
+        ["Baseline: aten::mm, 200.0 µs from 200.0 µs", "Candidate: aten::mm, 200.0 µs from 200.0 µs"]
     );
     strike(&mut driver, Key::Period);
     strike(&mut driver, Key::Enter);
@@ -122,7 +122,10 @@ fn the_keys_reach_every_slice_and_the_kernel_table() {
     strike(&mut driver, Key::Period);
     driver.key_press_modifiers(Modifiers::SHIFT, Key::ArrowDown);
     strike(&mut driver, Key::T);
-    assert_eq!(selected(&driver), ["Baseline: gemm, 200 µs from 220 µs", "Candidate: gemm, 400 µs from 220 µs"]);
+    assert_eq!(
+        selected(&driver),
+        ["Baseline: gemm, 200.0 µs from 220.0 µs", "Candidate: gemm, 400.0 µs from 220.0 µs"]
+    );
     strike(&mut driver, Key::Enter);
     assert_eq!(selected_rows(&driver), ["gemm"]);
 }
@@ -138,8 +141,8 @@ fn a_fused_operator_is_linked_to_the_calls_that_it_replaces() {
     search(&mut driver, "rms_norm");
     strike(&mut driver, Key::Enter);
     let [group, fused] = &selected(&driver)[..] else { panic!("{}", driver.text()) };
-    assert!(group.contains("pow") && group.contains("mean") && group.ends_with("300 µs from 100 µs"), "{group}");
-    assert_eq!(fused, "Candidate: aten::rms_norm, 150 µs from 100 µs");
+    assert!(group.contains("pow") && group.contains("mean") && group.ends_with("300.0 µs from 100.0 µs"), "{group}");
+    assert_eq!(fused, "Candidate: aten::rms_norm, 150.0 µs from 100.0 µs");
 }
 
 #[test]
@@ -149,10 +152,10 @@ fn a_search_steps_through_pairs_of_twins() {
     search(&mut driver, "ADD");
     driver.assert_shows("2 matches");
     strike(&mut driver, Key::Enter);
-    driver.assert_shows("Candidate: aten::add, 100 µs from 600 µs");
+    driver.assert_shows("Candidate: aten::add, 100.0 µs from 600.0 µs");
     strike(&mut driver, Key::Enter);
     driver.assert_shows("2 of 2");
-    driver.assert_shows("Candidate: add, 280 µs from 620 µs");
+    driver.assert_shows("Candidate: add, 280.0 µs from 620.0 µs");
 }
 
 #[test]
@@ -166,7 +169,7 @@ fn dragging_over_a_range_lists_only_its_differences() {
     driver.get_by_role_and_label(Role::RadioButton, "Kernels").click();
     driver.settle();
     assert_eq!(driver.rows(), ["gemm"]);
-    driver.assert_shows("+200 µs");
+    driver.assert_shows("+200.0 µs");
     strike(&mut driver, Key::Escape);
     assert_eq!(driver.rows(), [""; 0]);
 }
@@ -229,12 +232,12 @@ fn the_peak_names_its_holder_and_leads_to_the_timeline() {
     let after_the_release = plot.lerp_inside([0.8, 0.5]);
     drag(&mut driver, after_the_release, after_the_release);
     driver.assert_shows("Alive at the markers");
-    assert!(!driver.cells("aten::mm").contains("MiB"));
+    assert_eq!(driver.rows(), ["aten::relu", "(before the capture)"]);
 
     strike(&mut driver, Key::P);
     driver.get_by_label_contains("Candidate: Peak").click();
     driver.settle();
-    driver.assert_shows("Candidate: the instant at 300 µs");
+    driver.assert_shows("Candidate: the instant at 300.0 µs");
 }
 
 #[test]

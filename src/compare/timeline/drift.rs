@@ -41,9 +41,10 @@ pub struct Jump {
     pub size: Nanos,
     /// The lag after the step.
     pub lag: f64,
-    /// The event that changed or that only one side has. For a longer wait, the transfer that was waited for, else
-    /// the event that ended it.
+    /// The event that changed, that only one side has, or that was waited for.
     pub cause: (Side, Event),
+    /// Nothing that was recorded took the time, and `cause` is only what came next.
+    pub is_wait: bool,
 }
 
 impl Drift {
@@ -116,9 +117,10 @@ impl Drift {
         let side = if size > 0 { Side::Cand } else { Side::Base };
         let [from, to] = [self.times_before(index), self.times(index)].map(|times| times[side] + twins.origins[side]);
         let is_whole_event = index > 0 && self.events[index - 1] == event;
-        let filler = (!is_whole_event).then(|| self.filler(twins, side, Span::new(from, to)));
-        let cause = filler.flatten().map_or((Side::Base, event), |filler| (side, filler));
-        Jump { place: self.place, at, size, lag, cause }
+        let filler = (!is_whole_event).then(|| self.filler(twins, side, Span::new(from, to))).flatten();
+        let starts_here = !is_whole_event && twins.span(Side::Base, event).start == at + twins.origins.base;
+        let cause = filler.map_or((Side::Base, event), |filler| (side, filler));
+        Jump { place: self.place, at, size, lag, cause, is_wait: starts_here && filler.is_none() }
     }
 
     /// What takes most of a gap, of the events without a twin and the transfers, if they fill a good part of it.

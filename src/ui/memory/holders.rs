@@ -14,7 +14,7 @@ use crate::ui::kit::{self, Icon, Kit, RowFilter, TableState, TableUi};
 use crate::ui::page::{PageId, Selection, View};
 
 /// In less room than this, the table needs all of it.
-const WIDTH_FOR_STACKS: f32 = 900.0;
+const WIDTH_FOR_STACKS: f32 = 800.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -98,7 +98,7 @@ impl Holders {
         if tab != Tab::Alive || ui.available_width() < WIDTH_FOR_STACKS {
             return holders_ui(ui, view, state, &rows, tab, table_state);
         }
-        kit::split_ui(ui, 0.6, |[left, right]| {
+        kit::split_ui(ui, 0.62, |[left, right]| {
             holders_ui(left, view, state, &rows, tab, table_state);
             right.add_space(8.0);
             if let Some(holder) = stacks_ui(right, &rows, state.totals(), state.holder) {
@@ -124,7 +124,7 @@ fn holders_ui(
         table.measure("bytes_at_peak").measure("alive_bytes").filter(Some(holds_any))
     } else {
         let table = table.measure("bytes").titled("memory-allocated-per-step").sorted_by("diff_bytes");
-        table.measure("allocations").measure("lifetime_us").optional()
+        table.measure("allocations").measure("lifetime_us").titled("memory-mean-lifetime").optional()
     };
     let response = table.follow(holder, |row| Some(rows[row].holder) == holder).show(ui, table_state);
     if let Some(row) = response.picked {

@@ -37,7 +37,7 @@ pub struct Stage<'a> {
 impl<'a> Stage<'a> {
     fn new(chart: &'a Chart, state: &State, area: Rect) -> Self {
         let curves = chart.allocated.iter().chain(chart.reserved.iter()).filter_map(|(_, curve)| curve.as_ref());
-        let scale = Scale::of(curves, Rangef::new(area.top() + HEADROOM, area.bottom()));
+        let scale = Scale::of(curves.map(|curve| curve.values), Rangef::new(area.top() + HEADROOM, area.bottom()));
         Self { chart, axis: state.camera.axis(area.x_range(), 0), scale, area }
     }
 

@@ -10,7 +10,7 @@ use crate::ui::timeline::tooltip;
 
 /// The rows after these differ least, and are left as the stack's plain top.
 const MOST_ROWS: usize = 200;
-/// The rows after these share one colour.
+/// The rows after these are grey, as are those that stayed the same where others did not.
 const COLOURED_ROWS: usize = 10;
 const CAPTION_HEIGHT: f32 = 22.0;
 /// Of the width, for each stack.
@@ -36,6 +36,8 @@ pub fn stacks_ui(ui: &mut Ui, rows: &[MemoryRow], totals: Figure, selected: Opti
     // What was there before the capture is the ground that the rest stands on.
     let mut stacked: Vec<(usize, &MemoryRow)> = rows.iter().take(MOST_ROWS).enumerate().collect();
     stacked.sort_by_key(|(_, row)| row.holder != Holder::BeforeCapture);
+    let differs = |row: &MemoryRow| row.alive.diff().is_some_and(|diff| diff != 0.0);
+    let any_differs = rows.first().is_some_and(differs);
     let (mut tops, mut pointed) = (Pair::new(floor, floor), None);
     for (place, row) in stacked {
         let pieces = Pair::from_fn(|side| {
@@ -46,7 +48,8 @@ pub fn stacks_ui(ui: &mut Ui, rows: &[MemoryRow], totals: Figure, selected: Opti
         let is_pointed = response.hover_pos().is_some_and(|pointer| pieces.any(|piece| piece.contains(pointer)));
         pointed = pointed.or(is_pointed.then_some(row));
         if pieces.any(|piece| piece.height() >= 0.5) {
-            let is_plain = row.holder == Holder::BeforeCapture || place >= COLOURED_ROWS;
+            let is_plain =
+                row.holder == Holder::BeforeCapture || place >= COLOURED_ROWS || (any_differs && !differs(row));
             let colour = if is_plain { palette.free } else { palette.nth(place) };
             paint_holder(ui, row, pieces, colour, is_pointed || selected == Some(row.holder));
         }
@@ -73,8 +76,11 @@ fn paint_holder(ui: &Ui, row: &MemoryRow, pieces: Pair<Rect>, colour: Color32, i
             let (font, ink, line) =
                 (text::regular(text::SMALL), Palette::ink_on(fill), piece.shrink2([6.0, 0.0].into()));
             let bytes = ui.spell(&Value::measured(row.alive[side], Unit::Bytes));
-            text::paint(painter, &bytes, font.clone(), ink, line, Align2::RIGHT_CENTER);
-            let line = line.with_max_x(line.right() - 60.0);
+            let has_room = line.width() > 170.0;
+            if has_room {
+                text::paint(painter, &bytes, font.clone(), ink, line, Align2::RIGHT_CENTER);
+            }
+            let line = line.with_max_x(line.right() - if has_room { 60.0 } else { 0.0 });
             text::paint(painter, &ui.spell(&row.holder.into()), font, ink, line, Align2::LEFT_CENTER);
         }
     }

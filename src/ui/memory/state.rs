@@ -14,6 +14,9 @@ use crate::ui::page::{Action, PageId, Selection, View};
 use crate::ui::timeline::camera::{Camera, Viewport};
 use crate::ui::timeline::curve::Curve;
 
+/// The share of the width that all steps are given, so that a peak at either end is clear of the edge.
+const WHOLE: f64 = 0.985;
+
 /// One instant of each side, by its place in the side's track.
 pub type Marks = Pair<Option<usize>>;
 type Curves = Pair<Option<Curve>>;
@@ -116,7 +119,8 @@ impl State {
         };
         let earlier = self.chart.replace(chart.clone());
         if !earlier.is_some_and(|earlier| Arc::ptr_eq(&earlier, &chart) || earlier.is_like(&chart)) {
-            (self.camera, self.marks) = (Camera::new(chart.whole(), Viewport::around(chart.whole(), 1.0)), chart.peaks);
+            (self.camera, self.marks) =
+                (Camera::new(chart.whole(), Viewport::around(chart.whole(), WHOLE)), chart.peaks);
         }
         let (comparison, instants) =
             (view.comparison.clone(), Pair::from_fn(|side| Some(chart.instant(side, self.marks[side]?))));
@@ -171,7 +175,7 @@ impl State {
     }
 
     pub fn show_all(&mut self) {
-        self.camera.go_to(Viewport::around(self.camera.bounds, 1.0));
+        self.camera.go_to(Viewport::around(self.camera.bounds, WHOLE));
     }
 
     pub fn legend(&self) -> Legend {

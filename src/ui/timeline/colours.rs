@@ -1,10 +1,16 @@
 //! The fills of slices.
 
+use std::hash::BuildHasher;
+
 use eframe::egui::{Color32, Ui};
+use rustc_hash::FxBuildHasher;
 
 use crate::compare::timeline::Shift;
 use crate::model::Name;
 use crate::ui::kit::{Kit, Palette};
+
+/// A kernel's name can be thousands of bytes long, and is hashed for every bar.
+const HASHED_BYTES: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Colouring {
@@ -22,6 +28,8 @@ pub struct Fills {
     removed: Color32,
     same: Color32,
     pub communication: Color32,
+    /// What a search found.
+    pub hit: Color32,
     /// What a search did not find, or was not compared.
     pub dimmed: Color32,
 }
@@ -40,13 +48,15 @@ impl Fills {
             removed: palette.side.base,
             same: wash(palette.faint, 0.3),
             communication: wash(palette.communication, 0.7),
+            hit: wash(palette.accent, 0.85),
             dimmed: wash(palette.faint, 0.16),
         }
     }
 
-    /// A name has the same fill on both sides and in every lane.
+    /// A name has the same fill on both sides, in every lane and from one launch to the next.
     pub fn of_name(&self, name: Name) -> Color32 {
-        self.names[(name.precomputed_hash() >> 32) as usize % self.names.len()]
+        let tail = &name.as_bytes()[name.len().saturating_sub(HASHED_BYTES)..];
+        self.names[(FxBuildHasher.hash_one((name.len(), tail)) >> 32) as usize % self.names.len()]
     }
 
     pub fn of_shift(&self, shift: Shift) -> Color32 {

@@ -53,12 +53,14 @@ impl Scale {
         self.y.max - (value - self.values.min) / self.values.span().max(f32::MIN_POSITIVE) * self.y.span()
     }
 
-    /// The values of all `curves`, over `y`.
-    pub fn of<'a>(curves: impl IntoIterator<Item = &'a Curve>, y: Rangef) -> Self {
-        let widen =
-            |all: Rangef, curve: &Curve| Rangef::new(all.min.min(curve.values.min), all.max.max(curve.values.max));
-        Self { values: curves.into_iter().fold(Rangef::point(0.0), widen), y }
+    /// All `values` and zero, over `y`.
+    pub fn of(values: impl Iterator<Item = Rangef>, y: Rangef) -> Self {
+        Self { values: values.fold(Rangef::point(0.0), hull), y }
     }
+}
+
+fn hull(a: Rangef, b: Rangef) -> Rangef {
+    Rangef::new(a.min.min(b.min), a.max.max(b.max))
 }
 
 #[derive(Clone, Copy)]
@@ -86,11 +88,17 @@ impl Pen {
 
 impl Curve {
     pub fn new(samples: Arc<[(Nanos, f64)]>, end: Nanos) -> Self {
-        let widen =
-            |all: Rangef, &(_, value): &(Nanos, f64)| Rangef::new(all.min.min(value as f32), all.max.max(value as f32));
-        let values = samples.iter().fold(Rangef::point(0.0), widen);
+        let values = samples.iter().map(|&(_, value)| Rangef::point(value as f32)).fold(Rangef::point(0.0), hull);
         let pyramid = Pyramid::new(samples.len(), |index| plateau(&samples, index, end));
         Self { samples, end, values, pyramid }
+    }
+
+    /// The values in view, and zero.
+    pub fn values_in_view(&self, axis: &Axis) -> Rangef {
+        let mut values = Rangef::point(0.0);
+        let item = |index| plateau(&self.samples, index, self.end);
+        self.pyramid.visit(axis.sight(8.0), item, |run| values = hull(values, Rangef::new(run.low, run.high)));
+        values
     }
 
     /// The sample that holds at `instant`.

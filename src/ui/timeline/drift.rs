@@ -19,7 +19,9 @@ use crate::ui::page::View;
 const FOLDED_HEIGHT: f32 = 22.0;
 /// A step in a curve can be hit from this far, in points.
 const REACH: f32 = 7.0;
-const MOST_LABELS: usize = 6;
+const MOST_LABELS: usize = 5;
+/// A step that is smaller than this share of the largest in view has no label.
+const LEAST_LABELLED: f64 = 0.05;
 const LONGEST_NAME: usize = 22;
 /// In points.
 const TALL_STEP: f32 = 16.0;
@@ -28,7 +30,7 @@ pub fn height(scene: &Scene, state: &State, available: f32) -> f32 {
     match curves(scene).next() {
         None => 0.0,
         Some(_) if state.hides_drift => FOLDED_HEIGHT,
-        Some(_) => (available * 0.14).clamp(64.0, 150.0).round(),
+        Some(_) => (available * 0.14).clamp(70.0, 150.0).round(),
     }
 }
 
@@ -46,7 +48,7 @@ pub fn place_key(place: Place) -> &'static str {
 
 pub fn describe(scene: &Scene, jump: Jump) -> Message {
     let (side, cause) = jump.cause;
-    Message::new("drift-jump")
+    Message::new(if jump.is_wait { "drift-wait" } else { "drift-jump" })
         .with("size", Value::Change(jump.size as f64, Unit::Time))
         .with("place", Message::new(place_key(jump.place)))
         .with("name", Value::text(short_name(&scene.sheets[side].name(cause.into()))))
@@ -61,9 +63,12 @@ fn colour(palette: &Palette, place: Place) -> Color32 {
 
 fn scale(stage: &Stage) -> Scale {
     let margin = if stage.drift.height() > FOLDED_HEIGHT { 9.0 } else { 3.0 };
-    let mut scale = Scale::of(curves(stage.scene).map(|(_, curve)| curve), stage.drift.y_range().shrink(margin));
+    let mut scale = Scale::of(
+        curves(stage.scene).map(|(_, curve)| curve.values_in_view(&stage.axis)),
+        stage.drift.y_range().shrink(margin),
+    );
     // Two runs that keep pace should look so, and not have their jitter fill the band.
-    let least = stage.scene.sheets.base.step.duration() as f32 * 0.01;
+    let least = stage.scene.sheets.base.step.duration().min(stage.axis.sight(1.0).window.duration()) as f32 * 0.01;
     scale.values = scale.values.expand((least - scale.values.span()).max(0.0) / 2.0);
     scale
 }
@@ -158,12 +163,16 @@ fn jumps_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View, scale: S
         taken.extend((from.distance(to) > TALL_STEP).then(|| Rect::from_two_pos(from, to)));
     }
     let most_taken = taken.len() + MOST_LABELS;
+    let least = in_view.clone().next().map_or(0.0, |(_, largest)| largest.size.abs() as f64 * LEAST_LABELLED);
     for (place, jump) in in_view {
         let (colour, [from, to]) = (palette.change(jump.size as f64), ends(jump));
         let size = ui.spell(&Value::Change(jump.size as f64, Unit::Time));
-        let label = (taken.len() < most_taken).then(|| {
+        let label = (taken.len() < most_taken && jump.size.abs() as f64 >= least).then(|| {
             let name = short_name(&stage.scene.sheets[jump.cause.0].name(jump.cause.1.into())).to_string();
-            let named = format!("{size}  {}", text::abridged(bare_name(&name), LONGEST_NAME));
+            let name = text::abridged(bare_name(&name), LONGEST_NAME);
+            let name =
+                if jump.is_wait { ui.say(&Message::new("drift-before").with("name", Value::text(name))) } else { name };
+            let named = format!("{size}  {name}");
             [named, size].into_iter().find_map(|words| {
                 let galley = painter.layout_no_wrap(words, text::semibold(text::SMALL - 1.0), colour);
                 Some((chip_beside(band, from, jump.size > 0, galley.size(), &taken)?, galley))

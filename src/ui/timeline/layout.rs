@@ -109,7 +109,8 @@ pub fn panes(scene: &Scene, arrangement: &Arrangement, rect: Rect) -> Pair<Pane>
         let height = |lane: &Lane| lane_height(lane, fitted(lane, rows), row_height);
         scene.sheets.all(|sheet| {
             let foremost = sheet.lanes.iter().take_while(|lane| lane.key.section.heading().is_none());
-            foremost.map(height).sum::<f32>() + SIDE_HEADER_HEIGHT + HEADING_HEIGHT <= halves.0.height()
+            foremost.map(height).sum::<f32>() + SIDE_HEADER_HEIGHT + HEADING_HEIGHT
+                <= halves.0.height().min(halves.1.height())
         })
     };
     let roomy = [22.0, 20.0, 18.0, 17.0].map(|height| (height, MOST_FITTED_ROWS));

@@ -99,13 +99,15 @@ fn outline(painter: &Painter, rect: Rect, width: f32, colour: Color32) {
 
 /// From a call to the start of a task that it launched. It comes in steeply, to leave the task's neighbours readable.
 fn paint_arrow(painter: &Painter, call: Rect, task: Rect, colour: Color32) {
-    let reach = painter.clip_rect().x_range().expand(200.0);
+    let reach = painter.clip_rect().x_range().expand(20.0);
     let (from, to, way) =
         if task.top() < call.top() { (call.top(), task.bottom(), -1.0) } else { (call.bottom(), task.top(), 1.0) };
     let tip = pos2(reach.clamp(task.left() + (task.width() / 2.0).min(4.0)), to);
     let tail = pos2(reach.clamp(call.x_range().clamp(tip.x - 20.0)), from);
     let (bend, neck) = (vec2(0.0, way * ((to - from).abs() * 0.6).max(18.0)), tip - vec2(0.0, way * 6.0));
-    let points = [tail, tail + bend / 2.0, neck - bend, neck];
+    // From a call out of view it keeps to that call's row at first, to show which lane it is from.
+    let lead = if painter.clip_rect().x_range().contains(tail.x) { tail + bend / 2.0 } else { pos2(tip.x, from) };
+    let points = [tail, lead, neck - bend, neck];
     painter.add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, (1.1, colour)));
     let wing = vec2(way * 3.2, 0.0);
     painter.add(Shape::convex_polygon(vec![tip, neck - wing, neck + wing], colour, (0.0, colour)));

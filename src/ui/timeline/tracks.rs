@@ -24,6 +24,7 @@ use crate::ui::kit::{Kit, Palette, text};
 const FINE_AREA: f32 = 1_600_000.0;
 /// How much what lies outside the shown step is paled.
 const VEIL: f32 = 0.62;
+const MOST_FOLDED_ROWS: usize = 12;
 
 /// What painting one side's lanes needs.
 struct Brush<'a> {
@@ -52,12 +53,15 @@ pub fn paint(ui: &Ui, stage: &Stage, state: &mut State, side: Side) {
     state.labels.begin_frame();
     brush.header();
     for (placed, seen) in pane.visible() {
-        let Entry::Lane { index, rows, .. } = placed.entry else { continue };
+        let Entry::Lane { index, rows: shown, .. } = placed.entry else { continue };
         let (lane, painter) = (&sheet.lanes[index], ui.painter_at(stage.track_rect(seen)));
         match &lane.content {
             Content::Slices(kind, _) => {
-                let rows = pane.row_at(placed, seen.min)..rows.min(pane.row_at(placed, seen.max) + 1);
-                brush.slices(&painter, (placed, lane, *kind), rows, state.search.rows(side, index), &mut state.labels);
+                let rows = pane.row_at(placed, seen.min)..shown.min(pane.row_at(placed, seen.max) + 1);
+                let hits = state.search.rows(side, index);
+                brush.slices(&painter, (placed, lane, *kind), rows, hits, &mut state.labels);
+                let folded = hits.and_then(|hits| hits.get(shown..)).unwrap_or_default();
+                brush.folded_hits(&painter, *kind, folded, pane.y_range(placed).max);
             }
             _ => brush.curves(&painter, lane, pane.y_range(placed)),
         }
@@ -139,11 +143,23 @@ impl Brush<'_> {
             None => layer(lane.rows(), &fill),
             Some(hits) => {
                 layer(lane.rows(), &|_| self.fills.dimmed);
-                layer(hits, &|index| {
-                    Some(fill(index)).filter(|&fill| !self.fills.is_grey(fill)).unwrap_or(self.palette().faint)
+                layer(hits, &|index| match self.colouring {
+                    Colouring::Name => self.fills.hit,
+                    Colouring::Difference if self.fills.is_grey(fill(index)) => self.palette().faint,
+                    Colouring::Difference => fill(index),
                 });
             }
         }
+    }
+
+    /// Marks the hits of the rows that are folded away along the lane's lower edge.
+    fn folded_hits(&self, painter: &Painter, kind: Kind, rows: &[Row], bottom: f32) {
+        let (source, mut marks) = (self.sheet.source(kind), Blocks::new(painter));
+        let y = Rangef::new(bottom - 4.0, bottom - 1.0);
+        for row in rows.iter().filter(|row| !row.slices.is_empty()).take(MOST_FOLDED_ROWS) {
+            row.visit(&source, self.axis.sight(2.0), |bar| marks.add(self.axis.x_range(bar.span), y, self.fills.hit));
+        }
+        marks.paint(painter);
     }
 
     fn row(&self, batch: &mut Batch, source: &Source, row: &Row, y: Rangef, fill: impl Fn(usize) -> Color32) {
@@ -189,7 +205,7 @@ impl Brush<'_> {
         let counterparts = self.stage.scene.sheets.iter().filter_map(|(_, sheet)| {
             sheet.lanes.binary_search_by_key(&lane.key, |other| other.key).ok().map(|place| &sheet.lanes[place])
         });
-        let scale = Scale::of(counterparts.flat_map(curves_of), y.shrink(3.0));
+        let scale = Scale::of(counterparts.flat_map(curves_of).map(|curve| curve.values), y.shrink(3.0));
         let colour = self.palette().side[self.side];
         for (place, curve) in curves_of(lane).enumerate() {
             let pen = if place == 0 { Pen::area(colour, 1.0, 0.3) } else { Pen::dashed(colour, 1.0) };
