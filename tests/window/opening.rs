@@ -97,6 +97,7 @@ fn one_run_can_be_opened_alone() {
     let runs = Runs::new();
     let mut window = Driver::launch(Launch { paths: vec![runs.paths.cand.clone()], ..Launch::default() });
     window.click("Open this run alone");
+    window.page(twintrace::ui::page::PageId::Summary);
     assert!(window.cells("Step time").contains("Baseline 14.0 ms, Candidate 14.0 ms"));
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use twintrace::ui::Launch;
 use twintrace::ui::page::PageId;
 
 use crate::driver::Driver;
@@ -43,4 +44,14 @@ fn across_vendors_the_chips_are_named_and_kernels_go_by_category() {
     assert!(window.cells("matmul").contains("Candidate 11.6 ms"));
     window.page(PageId::Kernels);
     assert!(window.rows().contains(&"matmul".to_owned()));
+}
+
+#[test]
+#[ignore = "needs TWINTRACE_TRACES"]
+fn three_usual_questions_are_answered_within_a_click_of_the_drop() {
+    open("kineto/resnet50-workers-0", "kineto/resnet50-workers-4").assert_shows("less for the data loader");
+    open("kineto/moe-batch-4.json.gz", "kineto/moe-batch-8.json.gz").assert_shows("Peak memory is 18.3 GiB higher");
+    let mut window = Driver::launch(Launch { paths: vec![traces().join("kineto/dlrm-8-ranks")], ..Launch::default() });
+    window.click("Open this run alone");
+    window.assert_shows("for rank 7");
 }

@@ -56,8 +56,7 @@ ask-run = Pick the { $side }
 ask-run-why = This path holds { $count } separate runs, which are never added together.
 no-file-dialog = This desktop has no file dialog. Install xdg-desktop-portal or zenity, or drop or paste a path.
 no-display = There is no display to open a window on. On a server, use: twintrace compare BASE CAND
-window-failed = The window could not be opened: { $cause }
-    Without a window, use: twintrace compare BASE CAND
+window-failed = The window could not be opened ({ $cause }). Without a window, use: twintrace compare BASE CAND
 settings-set-aside = The settings could not be read, so the defaults are in use. The old file is kept as { $path }
 
 ## The two sides

@@ -56,8 +56,7 @@ ask-run = 选择{ $side }
 ask-run-why = 该路径下有 { $count } 次独立的运行，它们不会被合并统计。
 no-file-dialog = 此桌面环境没有文件对话框。请安装 xdg-desktop-portal 或 zenity，也可以拖入或粘贴路径。
 no-display = 没有可用于打开窗口的显示环境。在服务器上请使用：twintrace compare BASE CAND
-window-failed = 无法打开窗口：{ $cause }
-    不使用窗口时请运行：twintrace compare BASE CAND
+window-failed = 无法打开窗口（{ $cause }）。不使用窗口时请运行：twintrace compare BASE CAND
 settings-set-aside = 无法读取设置，已改用默认值。原文件保存为 { $path }
 
 ## The two sides

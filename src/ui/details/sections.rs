@@ -133,14 +133,21 @@ fn more_ui(ui: &mut Ui, more: usize) {
 
 fn entry_ui(ui: &mut Ui, entry: &Entry, view: &mut View) {
     let (label, palette) = (ui.spell(&entry.label), ui.palette());
+    let short = short_name(&label);
+    let beside_numbers = columns(ui.available_rect_before_wrap())[0].width();
+    let is_long = text::line(ui.painter(), &short, text::regular(text::BODY), palette.accent, beside_numbers).elided;
     let (sides, difference, lines) = match entry.time {
-        Time::Compared(time) => (time.map(|time| Value::measured(time, Unit::Time)), change(time, Unit::Time), 2.0),
+        Time::Compared(time) => (
+            time.map(|time| Value::measured(time, Unit::Time)),
+            change(time, Unit::Time),
+            if is_long { 2.0 } else { 1.0 },
+        ),
         Time::Of(side, time) => {
             (Pair::from_fn(|of: Side| (of == side).then_some(Value::time(time)).into()), Value::Blank, 1.0)
         }
     };
     let response = kit::row_button_ui(ui, LINE_HEIGHT * lines, false, |ui| spoken(ui, &label, &sides, &difference));
-    let (mut name, numbers) = response.rect.split_top_bottom_at_y(response.rect.top() + LINE_HEIGHT);
+    let mut name = response.rect.with_max_y(response.rect.top() + LINE_HEIGHT);
     if let Time::Of(side, _) = entry.time {
         let time = columns(name)[3];
         text::paint(
@@ -154,16 +161,9 @@ fn entry_ui(ui: &mut Ui, entry: &Entry, view: &mut View) {
         ui.painter().circle_filled(name.left_center() + vec2(3.0, 0.0), 3.0, palette.side[side]);
         name = name.with_min_x(name.left() + 12.0).with_max_x(time.left());
     } else {
-        paint_numbers(ui, numbers.translate(vec2(0.0, -2.0)), &sides, &difference);
+        paint_numbers(ui, name.translate(vec2(0.0, (lines - 1.0) * (LINE_HEIGHT - 2.0))), &sides, &difference);
     }
-    text::paint(
-        ui.painter(),
-        &short_name(&label),
-        text::regular(text::BODY),
-        palette.accent,
-        name,
-        Align2::LEFT_CENTER,
-    );
+    text::paint(ui.painter(), &short, text::regular(text::BODY), palette.accent, name, Align2::LEFT_CENTER);
     if response.on_hover_text(text::abridged(&label, 1000)).clicked() {
         view.go(entry.leads_to.0, entry.leads_to.1);
     }

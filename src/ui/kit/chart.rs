@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::style::ScrollAnimation;
-use eframe::egui::{AsIdSalt, Rect, Response, Ui};
+use eframe::egui::{AsIdSalt, Id, Rect, Response, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
 use super::{Icon, Kit, card_ui, heading_ui, icon_button_ui, save_picture, text};
@@ -21,7 +21,7 @@ pub fn chart_card_ui<R>(
     let mut button = None;
     let card = card_ui(ui, |ui| {
         heading_ui(ui, heading, |ui| {
-            button = Some(icon_button_ui(ui, Icon::Save, "save-chart"));
+            button = Some(save_button_ui(ui));
             tools(ui);
         });
         chart(ui)
@@ -30,20 +30,34 @@ pub fn chart_card_ui<R>(
     card.inner
 }
 
+/// The button that was clicked, and the last frame that its picture may be taken from.
+#[derive(Clone, Copy)]
+struct Shot(Id, u64);
+
+/// It stays out of its own picture.
+pub fn save_button_ui(ui: &mut Ui) -> Response {
+    let is_posing =
+        ui.data(|data| data.get_temp::<Shot>(Id::NULL)).is_some_and(|shot| shot.1 >= ui.cumulative_frame_nr());
+    let button = ui.scope(|ui| {
+        ui.set_opacity(if is_posing { 0.0 } else { 1.0 });
+        icon_button_ui(ui, Icon::Save, "save-chart")
+    });
+    button.inner
+}
+
 /// The picture is taken from the screen, a few frames after the card has been scrolled into view.
 pub fn save_when_clicked(ui: &Ui, button: &Response, card: Rect, file_name: &'static str) {
-    let (id, now) = (button.id.with("picture due"), ui.cumulative_frame_nr());
+    let now = ui.cumulative_frame_nr();
     if button.clicked() {
         ui.scroll_to_rect_animation(card, None, ScrollAnimation::none());
-        ui.data_mut(|data| data.insert_temp(id, now + 3));
+        ui.data_mut(|data| data.insert_temp(Id::NULL, Shot(button.id, now + 4)));
     }
-    match ui.data(|data| data.get_temp::<u64>(id)) {
-        Some(due) if now >= due => {
-            ui.data_mut(|data| data.remove::<u64>(id));
-            save_picture(ui.ctx(), card.intersect(ui.clip_rect()), file_name);
+    match ui.data(|data| data.get_temp(Id::NULL)) {
+        Some(Shot(id, due)) if id == button.id && due == now + 1 => {
+            save_picture(ui.ctx(), card.intersect(ui.clip_rect()), file_name)
         }
-        Some(_) => ui.request_repaint(),
-        None => {}
+        Some(Shot(_, due)) if due >= now => ui.request_repaint(),
+        _ => {}
     }
 }
 

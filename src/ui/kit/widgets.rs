@@ -83,6 +83,7 @@ pub fn scrolling_page_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) ->
     let (top, bottom) = (to_edge(room.top() - ui.clip_rect().top()), to_edge(ui.clip_rect().bottom() - room.bottom()));
     let margin = Margin { left: 0, right: GAP as i8, top, bottom };
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(room + margin));
+    ui.shrink_clip_rect(room + margin);
     let area = ScrollArea::vertical().auto_shrink(false).content_margin(margin);
     area.show(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);

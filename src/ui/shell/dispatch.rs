@@ -31,7 +31,13 @@ impl App {
                 self.open(Side::Cand, paths.cand);
                 self.start_afresh();
             }
-            Command::OpenAlone(side) => self.mirror(side, Pair::default()),
+            Command::OpenAlone(side) => {
+                let has_ranks =
+                    self.session.setup.sides[side].as_ref().is_some_and(|opened| opened.run.ranks.len() > 1);
+                self.mirror(side, Pair::default());
+                // The Summary of a run against itself has little to say.
+                self.history.now.page = if has_ranks { PageId::Ranks } else { PageId::Timeline };
+            }
             Command::OpenDemo => {
                 self.session.change(|setup| (setup.choices, setup.step_marker) = Default::default());
                 self.session.open_demo();

@@ -10,7 +10,8 @@ use crate::ui::kit::{self, Icon, Kit, text};
 const ROW_HEIGHT: f32 = 25.0;
 const INDENT: f32 = 14.0;
 const NUMBER_WIDTH: f32 = 76.0;
-const VERDICT_WIDTH: f32 = 104.0;
+const LABEL_WIDTH: f32 = 205.0;
+const VERDICT_WIDTH: f32 = 98.0;
 const ARROW_WIDTH: f32 = 22.0;
 const WIDTH_FOR_SIDES: f32 = 800.0;
 /// The axis begins this share of the changes' range before the lowest of them, unless zero is nearer.
@@ -38,7 +39,8 @@ impl Grid {
         let (verdict, change) = (take(VERDICT_WIDTH * charted), take(NUMBER_WIDTH * charted));
         let has_sides = room.span() >= WIDTH_FOR_SIDES || steps.is_none();
         let sides_width = if has_sides { 2.0 * NUMBER_WIDTH } else { 0.0 };
-        let track = take((change.min - room.min - sides_width) * 0.56 * charted).shrink(12.0 * charted);
+        let spare = change.min - room.min - sides_width;
+        let track = take((spare * 0.6).min(spare - LABEL_WIDTH).max(spare * 0.3) * charted).shrink(12.0 * charted);
         let number_width = if steps.is_some() { NUMBER_WIDTH } else { 100.0 };
         let sides =
             has_sides.then(|| (take(number_width), take(number_width))).map(|(cand, base)| Pair::new(base, cand));

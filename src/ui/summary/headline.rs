@@ -66,7 +66,7 @@ pub fn headline_ui(ui: &mut Ui, comparison: &Comparison, followed: &mut Option<L
         card.response.rect.right_top() + vec2(-30.0, 22.0),
         Vec2::splat(kit::theme::CONTROL_HEIGHT),
     );
-    let button = kit::icon_button_ui(&mut ui.new_child(UiBuilder::new().max_rect(corner)), Icon::Save, "save-chart");
+    let button = chart::save_button_ui(&mut ui.new_child(UiBuilder::new().max_rect(corner)));
     chart::save_when_clicked(ui, &button, card.response.rect, "step");
 }
 

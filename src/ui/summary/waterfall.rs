@@ -33,6 +33,7 @@ impl Waterfall {
         let mut cascade = Cascade::new(bars);
         let is_change = |row: &usize| bars[*row].verdict.is_some_and(Verdict::is_change);
         let largest = cascade.parts.iter().copied().max_by_key(|&row| bars[row].time.magnitude() as i64);
+        let largest = largest.filter(|&row| bars[row].time.magnitude() > 0.0 || cascade.parts.len() == 1);
         let changed = cascade.parts.iter().copied().filter(|&row| cascade.children(row).iter().any(is_change));
         cascade.listed = changed.chain(largest).map(|row| (row, AT_FIRST)).collect();
         *self = Self { revision: Some(view.revision), cascade, ..Self::default() };

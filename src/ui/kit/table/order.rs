@@ -171,7 +171,7 @@ impl Query {
             match value.number() {
                 Some(number) => numbers.push((if column.role == Role::Diff { number.abs() } else { number }, row)),
                 None if matches!(value, Value::Unknown | Value::Blank) => empty.push(row),
-                None => texts.push((self.terms.language.value(&value), row)),
+                None => texts.push((self.terms.language.value(&value).to_lowercase(), row)),
             }
         }
         let directed = |order: Ordering| if descending { order.reverse() } else { order };
