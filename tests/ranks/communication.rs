@@ -99,6 +99,43 @@ fn a_kernels_wait_is_what_it_took_beyond_the_rank_that_came_last() {
     assert_eq!(numbers(&alone, "cand_wait_us"), [None]);
 }
 
+#[test]
+fn the_exchanges_of_a_long_pipeline_are_not_lined_up() {
+    for (stages, shares) in [(2, 2), (3, 1)] {
+        let folder = Folder::even(stages);
+        for rank in 0..stages {
+            name_groups(&folder, rank, &[("pipeline", "pp", &Vec::from_iter(0..stages))]);
+            let entries = json!({ "hcom_batchSendRecv__1_0_1@1": operation(5.0, 2.0) });
+            folder.output(rank, "communication.json", json!({ "step1": { "p2p": entries } }));
+        }
+        let job = folder.alone();
+        let usage = job.communication.by_size[0].usage.cand.as_ref().unwrap();
+        assert_eq!(usage.instance(&job.jobs.cand, 0).unwrap().shares.len(), shares);
+    }
+}
+
+#[test]
+fn a_clusters_database_gives_stages_calls_and_links() {
+    let folder = Folder::new();
+    let tables = "
+        CREATE TABLE ClusterStepTraceTime (step, type, [index], computing, communication_not_overlapped, free);
+        INSERT INTO ClusterStepTraceTime VALUES ('1', 'rank', '0', 50, 40, 10), ('1', 'rank', '1', 80, 10, 10),
+            ('1', 'stage', '(0,)', 50, 40, 10), ('1', 'stage', '(1,)', 80, 10, 10);
+        CREATE TABLE ClusterCommunicationTime (step, rank_id, hccl_op_name, group_name, elapsed_time, transit_time);
+        INSERT INTO ClusterCommunicationTime VALUES ('step1', 0, 'hcom_allReduce__7_0_1', '7', 0.04, 0.01);
+        CREATE TABLE ClusterCommunicationMatrix
+            (step, hccl_op_name, src_rank, dst_rank, transport_type, transit_size, transit_time);
+        INSERT INTO ClusterCommunicationMatrix VALUES ('step1', 'allreduce-total', 0, 1, 'RDMA', 40, 2);";
+    rusqlite::Connection::open(folder.path().join("cluster_analysis.db")).unwrap().execute_batch(tables).unwrap();
+    let job = folder.alone();
+    assert_eq!(
+        lines(&table(&job, "ranks"), &["rank", "stage", "compute_us"])[..2],
+        ["0 | 0 | 50.0 µs", "1 | 1 | 80.0 µs"]
+    );
+    assert_eq!(lines(&table(&job, "communication"), &["kind", "cand_wait_us"]), ["all-reduce | 30.0 µs"]);
+    assert_eq!(lines(&table(&job, "links"), &["src_rank", "dst_rank", "cand_link_gb_s"]), ["0 | 1 | 20"]);
+}
+
 /// Ranks 0, 2, 4 and 6 form a ring, in which the link from 2 to 4 takes `milliseconds` where the others take 5.
 fn ring(milliseconds: f64) -> Folder {
     let folder = Folder::even(8);

@@ -43,6 +43,15 @@ fn columns_pair_by_name_and_unknown_ones_are_kept_in_order() {
 }
 
 #[test]
+fn a_table_that_went_through_a_spreadsheet_or_pandas_reads_the_same() {
+    let [base, cand] = [Folder::even(1), Folder::even(1)];
+    base.output(0, "nic.csv", "Timestamp(us),rxPacket/s,funcId\n10,2.5,0\n20,N/A,0\n10,7,1\n");
+    cand.output(0, "nic.csv", "\u{feff}Timestamp(us);rxPacket/s;funcId\r\n10;2,5;0.0\r\n20;nan;0.0\r\n10;7;1.0\r\n");
+    let hardware = table(&base.against(&cand), "hardware");
+    assert_eq!(lines(&hardware, &["item", "cand_mean", "diff_mean"]), [" | 2.50 | 0", "funcId 1 | 7 | 0"]);
+}
+
+#[test]
 fn only_new_errors_and_drops_are_findings() {
     let with_rates = |errors: f64, drops: f64| {
         let folder = Folder::even(2);

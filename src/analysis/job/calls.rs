@@ -55,6 +55,10 @@ impl Group {
 }
 
 impl Call {
+    /// Lines it up with no other rank's call.
+    pub(super) fn keep_to(&mut self, rank: RankId) {
+        self.id = hash((self.id, rank));
+    }
     pub fn is_point_to_point(&self) -> bool {
         self.kind == collective_kind("send")
     }

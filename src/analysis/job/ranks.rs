@@ -122,9 +122,15 @@ impl Job {
         let mut ranks: Vec<RankFigures> = ids.iter().zip(stage_of).filter_map(figures).collect();
         let steps = steps_in_scope(&ranks, scope, picked);
         let mut instances = Instances::default();
+        // A middle stage talks to two neighbours, so its nth exchange is not theirs.
+        let has_middle_stage = ranks.iter().any(|rank| rank.stage > 1);
         for rank in &mut ranks {
             rank.calls.iter_mut().for_each(|calls| calls.retain(|call| steps.binary_search(&call.step).is_ok()));
-            for &Call { step, id, elapsed, transit, .. } in rank.calls.iter().flatten() {
+            for call in rank.calls.iter_mut().flatten() {
+                if has_middle_stage && call.is_point_to_point() {
+                    call.keep_to(rank.id);
+                }
+                let Call { step, id, elapsed, transit, .. } = *call;
                 instances.entry((step, id)).or_default().push(Share { rank: rank.id, elapsed, transit });
             }
         }

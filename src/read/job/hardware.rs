@@ -56,15 +56,19 @@ fn read(path: &Path, progress: &Progress) -> Result<HardwareTable> {
     let mut first_text: Vec<Option<Message>> = vec![None; table.columns.len()];
     while let Some(row) = file.next_row()? {
         table.times.push(row.nanos(time)?);
-        let port = || row.text(port).filter(|port| port != "0").map(|port| Name::from(&format!("funcId {port}")));
-        table.items.push(row.text(item).map(|item| Name::from(&item)).or_else(port));
+        let port = row.integer(port)?.filter(|&port| port != 0).map(|port| Name::from(&format!("funcId {port}")));
+        table.items.push(row.text(item).map(|item| Name::from(&item)).or(port));
         for (place, column) in table.columns.iter_mut().enumerate() {
-            column.push_text(&row.text(Some(place)).unwrap_or_default());
+            let text = row.text(Some(place)).unwrap_or_default();
+            column.push_text(&text);
             if !ids.contains(&Some(place)) {
-                let value = row.float(Some(place)).unwrap_or_else(|not_a_number| {
-                    first_text[place].get_or_insert(not_a_number);
-                    None
-                });
+                // Python writes a rate without samples as `nan`.
+                let value = row.float(Some(place).filter(|_| !text.eq_ignore_ascii_case("nan"))).unwrap_or_else(
+                    |not_a_number| {
+                        first_text[place].get_or_insert(not_a_number);
+                        None
+                    },
+                );
                 column.values.push(value.unwrap_or(f64::NAN));
             }
         }

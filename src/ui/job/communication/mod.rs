@@ -75,7 +75,7 @@ impl Page for CommunicationPage {
                 kit::card_ui(ui, |ui| self.table_ui(ui, view, &job));
             }
             if let Some(row) = self.rows(&job).and_then(|rows| self.selected_row(rows)) {
-                self.shares.ui(ui, &job, row);
+                self.shares.ui(ui, view, &job, row);
             }
             self.links.ui(ui, &job);
         });

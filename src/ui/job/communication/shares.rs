@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align, Align2, Layout, Ui, vec2};
+use eframe::egui::{Align, Align2, CursorIcon, Layout, Ui, vec2};
 use egui_plot::AxisHints;
 
 use crate::analysis::job::{Job, Share};
 use crate::compare::job::JobComparison;
 use crate::compare::job::communication::{CommKey, CommRow, Instance};
-use crate::model::{Message, Pair, Side, UNMARKED_STEP, Unit, Value};
+use crate::model::{Message, Pair, RankId, Side, UNMARKED_STEP, Unit, Value};
 use crate::ui::job::canvas::{Canvas, label_stride, place_at};
-use crate::ui::job::{JobKey, rank_name};
+use crate::ui::job::{JobKey, pick_rank, rank_name};
 use crate::ui::kit::chart::{self, chart_card_ui};
 use crate::ui::kit::{self, Icon, Kit, text};
+use crate::ui::page::View;
 
 /// Past this, neighbouring ranks share a bar, which shows the one that came last.
 const MOST_BARS: usize = 64;
@@ -28,7 +29,7 @@ pub struct Shares {
 }
 
 impl Shares {
-    pub fn ui(&mut self, ui: &mut Ui, job: &Arc<JobComparison>, row: &CommRow) {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut View, job: &Arc<JobComparison>, row: &CommRow) {
         let key = Some((JobKey(job.clone()), row.key));
         if self.chosen_for != key {
             (self.chosen_for, self.calls) =
@@ -64,7 +65,8 @@ impl Shares {
                         continue;
                     };
                     chooser_ui(ui, side, instance, &mut self.calls[side], usage.calls());
-                    bars_ui(ui, &job.jobs[side], side, instance, longest, height);
+                    let clicked = bars_ui(ui, &job.jobs[side], side, instance, longest, height);
+                    clicked.into_iter().for_each(|rank| view.act(pick_rank(&job.jobs[side], side, rank)));
                 }
             });
         });
@@ -89,7 +91,8 @@ fn chooser_ui(ui: &mut Ui, side: Side, instance: &Instance, call: &mut usize, ca
     });
 }
 
-fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64, height: f32) {
+/// Returns the rank that was clicked.
+fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64, height: f32) -> Option<RankId> {
     let (palette, last, transit_of) = (ui.palette(), instance.last(), instance.transits());
     let together = instance.shares.chunks(label_stride(instance.shares.len(), MOST_BARS));
     let bars: Vec<&Share> = together.filter_map(|shares| shares.iter().min_by_key(|share| share.elapsed)).collect();
@@ -121,8 +124,9 @@ fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64
     let canvas = row.inner;
     let bar = |place: usize, time: i64| canvas.rect([-time as f64, 0.0], [place as f64 - 0.36, place as f64 + 0.36]);
     canvas.fill(bars.iter().enumerate().flat_map(|(place, share)| {
-        let transit = transit_of(share).unwrap_or(0);
-        [(bar(place, share.elapsed), palette.free), (bar(place, transit), palette.communication)]
+        // Without its transit a call is not split, and takes its side's colour.
+        let (transit, rest) = transit_of(share).map_or((0, palette.side[side]), |transit| (transit, palette.free));
+        [(bar(place, share.elapsed), rest), (bar(place, transit), palette.communication)]
     }));
     let label = |place: usize, font, colour| {
         let position = canvas.position(-1.02 * longest, place as f64) - vec2(4.0, 0.0);
@@ -135,7 +139,9 @@ fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64
     let regular = (0..bars.len()).step_by(label_stride(places as usize, (height / 15.0) as usize));
     let regular = regular.map(|place| label(place, text::regular(text::SMALL), palette.weak));
     let marked = latest.map(|place| label(place, text::semibold(text::SMALL), palette.slower));
-    canvas.labels(Align2::RIGHT_CENTER, marked.into_iter().chain(regular));
+    let current = bars.iter().position(|share| share.rank == job.current);
+    let current = current.map(|place| label(place, text::semibold(text::SMALL), palette.side[side]));
+    canvas.labels(Align2::RIGHT_CENTER, marked.into_iter().chain(current).chain(regular));
     if let Some(place) = latest {
         // The time for which the others were already waiting.
         let missed = [-(bars[place].elapsed + instance.spread()) as f64, -bars[place].elapsed as f64];
@@ -143,13 +149,14 @@ fn bars_ui(ui: &mut Ui, job: &Job, side: Side, instance: &Instance, longest: f64
         canvas.fill([(line, palette.slower)]);
     }
     ui.label(ui.say(&sentence));
-    if let Some(share) = canvas.pointer().and_then(|pointer| Some(bars[place_at(pointer.y, bars.len())?])) {
-        canvas.tooltip(|ui| {
-            ui.label(text::strong(rank_name(ui, job, share.rank)));
-            let transit = Value::measured(transit_of(share).map(|time| time as f64), Unit::Time);
-            ui.label(ui.say(
-                &Message::new("comm-share").with("time", Value::time(share.elapsed as f64)).with("transit", transit),
-            ));
-        });
-    }
+    let share = bars[place_at(canvas.pointer()?.y, bars.len())?];
+    ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+    canvas.tooltip(|ui| {
+        let transit = Value::measured(transit_of(share).map(|time| time as f64), Unit::Time);
+        let figures = Message::new("comm-share").with("time", Value::time(share.elapsed as f64));
+        ui.label(text::strong(rank_name(ui, job, share.rank)));
+        ui.label(ui.say(&figures.with("transit", transit)));
+        ui.label(text::caption(ui.say(&Message::new("ranks-click").with("run", Value::Word(side.key())))));
+    });
+    canvas.response.clicked().then_some(share.rank)
 }
