@@ -195,6 +195,11 @@ fn missing_text_in_the_middle_is_not_repaired_into_fewer_events() {
 }
 
 #[test]
+fn a_repair_never_swallows_one_of_the_events_own_keys() {
+    assert_eq!(failure(with(FRAME, br#"a", "": 2, "b"#)).0, "read-damaged");
+}
+
+#[test]
 fn an_event_past_the_limit_is_refused() {
     for filler in ["a", "}, {"] {
         let name = filler.repeat((limits::EVENT_BYTES + (1 << 20)) / filler.len());

@@ -23,6 +23,7 @@ static AFTER_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*:"));
 static AFTER_ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*(,\s*["\[{\w-]|\]\s*[,\]}])"#));
 static AFTER_MEMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*(,\s*"[^"{}]*"\s*:|\}\s*([,\]}]|$))"#));
 static BEFORE_EVENT_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*,\s*"(ph|cat|pid|tid|ts|dur|args)"\s*:"#));
+static ENDS_IN_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r#""\w+$"#));
 static NOT_A_NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?i)([+-]?(inf(inity)?|nan(\(\w+\))?)|n/a|none|true|false)$"));
 
@@ -109,6 +110,10 @@ impl Mender<'_> {
                 // A Windows path may end in a backslash.
                 _ => AFTER_MEMBER.is_match(after) && !(is_escaped && has_escaped),
             };
+            // A key that holds the start of the next would cost the event a member.
+            if closes && is_key && is_in_event && has_stray && ENDS_IN_KEY.is_match(before) {
+                return Err(Repair::Hopeless);
+            }
             if closes {
                 return Ok(at);
             }

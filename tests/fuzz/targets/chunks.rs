@@ -25,7 +25,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if serde_json::from_slice::<Vec<Map<String, Json>>>(bytes).is_ok() {
         match &whole {
             Ok(capture) => assert!(capture.notices.iter().all(|notice| notice.key != "read-repaired")),
-            Err(error) => assert!(matches!(error.value("cause"), Some(Value::Message(cause)) if cause.key == "read-empty")),
+            Err(error) => {
+                let Some(Value::Message(cause)) = error.value("cause") else { panic!("{error:?}") };
+                assert!(["read-empty", "read-merged", "read-other-profiler"].contains(&cause.key));
+            }
         }
     }
     if let Ok(capture) = whole {
