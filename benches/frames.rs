@@ -1,6 +1,7 @@
 //! Times the window's frames on every page, and how long each kind of request takes to show its result.
 //!
-//! A frame is layout, tessellation and the screen reader's tree, without the GPU's part. Arguments pick inputs by name.
+//! A frame is layout, tessellation and the screen reader's tree, without the GPU's part. Arguments pick inputs by name,
+//! and a number divides their size.
 
 #[path = "../tests/window/driver.rs"]
 mod driver;
@@ -12,7 +13,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use driver::Driver;
-use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, Role, TouchPhase, pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, Role, TouchPhase, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use inputs::Shape;
 use twintrace::ui::kit;
@@ -21,21 +22,24 @@ use twintrace::ui::page::PageId;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const FRAMES: usize = 300;
+const FRAMES: usize = if cfg!(debug_assertions) { 10 } else { 300 };
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let one_step = Shape { calls: 510_000, ..Shape::USUAL };
+    let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let (numbers, wanted): (Vec<String>, Vec<String>) =
+        arguments.partition(|argument| argument.parse::<usize>().is_ok());
+    let divisor: usize = numbers.first().map_or(1, |number| number.parse().unwrap());
+    let one_step = Shape { calls: 510_000 / divisor, ..Shape::USUAL };
     for (name, what, shape) in [
         ("demo", "8 ranks", None),
         ("calls", "a million calls in one step", Some(one_step)),
         ("names", "a million calls, each with its own name", Some(Shape { names: usize::MAX, ..one_step })),
-        ("steps", "100,000 tiny steps", Some(Shape { steps: 100_000, calls: 2, ..Shape::USUAL })),
+        ("steps", "100,000 tiny steps", Some(Shape { steps: 100_000 / divisor, calls: 2, ..Shape::USUAL })),
     ] {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             let folder = tempfile::tempdir().unwrap();
             let paths = shape.map(|shape| shape.write(folder.path()));
-            println!("\n{name}: {what}");
+            println!("\n{name}: {what}, ÷ {divisor}");
             every_page(&mut paths.map_or_else(Driver::demo, |paths| Driver::open(paths.base, paths.cand)));
         }
     }
@@ -109,7 +113,13 @@ fn scroll(window: &mut Driver) {
         .map(|count| {
             let delta = vec2(0.0, if count % 100 < 80 { -1000.0 } else { 1000.0 });
             let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
-            window.input_mut().events.push(Event::MouseWheel { unit, delta, phase, modifiers });
+            window.input_mut().events.push(Event::MouseWheel {
+                unit,
+                delta,
+                phase,
+                source: MouseWheelSource::Trackpad,
+                modifiers,
+            });
             frame(window)
         })
         .collect();

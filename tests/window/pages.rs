@@ -125,3 +125,23 @@ fn every_page_has_its_words_in_both_languages_and_comes_to_rest() {
         }
     }
 }
+
+#[test]
+fn tab_brings_what_it_reaches_into_a_small_window() {
+    let runs = Runs::new();
+    let mut window = runs.open();
+    window.set_size(eframe::egui::vec2(1280.0, 720.0));
+    let last_heading = |window: &Driver| {
+        window.get_all_by_role(Role::ColumnHeader).last().map(|heading| (heading.rect(), heading.is_focused())).unwrap()
+    };
+    window.settle();
+    assert!(last_heading(&window).0.top() > 720.0);
+    for _ in 0..200 {
+        if !last_heading(&window).1 {
+            window.key_press(Key::Tab);
+            window.run_steps(3);
+        }
+    }
+    window.settle();
+    assert!(matches!(last_heading(&window), (rect, true) if rect.bottom() < 720.0));
+}

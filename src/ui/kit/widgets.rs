@@ -96,8 +96,19 @@ pub fn scrolling_page_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) ->
     .inner
 }
 
-/// By the keys that no widget has taken.
+/// To where Tab has taken the focus, and by the keys that no widget has taken.
 fn scroll_by_keys(ui: &Ui) {
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.read_response(id));
+    let is_by_keyboard = ui.input(|input| input.pointer.time_since_last_click() > 0.5);
+    let is_inside = |widget: &Response| widget.layer_id == ui.layer_id() && ui.min_rect().contains_rect(widget.rect);
+    // The window's bars lie over the part of the page that has scrolled away.
+    let is_in_a_bar =
+        |widget: &Response| widget.interact_rect.is_positive() && !ui.clip_rect().intersects(widget.interact_rect);
+    if let Some(widget) =
+        focused.filter(|widget| is_by_keyboard && widget.gained_focus() && is_inside(widget) && !is_in_a_bar(widget))
+    {
+        ui.scroll_to_rect(widget.rect, None);
+    }
     let line = if ui.memory(|memory| memory.focused().is_none()) { 48.0 } else { 0.0 };
     let strides = [(Key::ArrowUp, Key::ArrowDown, line), (Key::PageUp, Key::PageDown, ui.clip_rect().height() * 0.8)];
     let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
