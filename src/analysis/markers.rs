@@ -1,32 +1,35 @@
 //! Steps for captures that have no step markers.
 
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::Profile;
 use crate::model::{Capture, Name, NameMap, Nanos, OperatorId, Span, StepMarker};
 
-/// The capture with the operators that match `pattern` as its steps, or `None` if nothing matches.
+/// The capture with the operators that match `pattern` as its steps, or failing that the runtime or Python calls.
+/// `None` if nothing matches.
 pub fn with_step_marker(capture: &Capture, pattern: &Regex) -> Option<Capture> {
-    let operators = &capture.operators;
+    let Capture { operators, calls, .. } = capture;
     let mut known = NameMap::default();
-    let matches = |&id: &OperatorId| *known.entry(operators.name[id]).or_insert_with_key(|name| pattern.is_match(name));
-    let mut steps: Vec<OperatorId> = operators.ids().filter(matches).collect();
-    steps.sort_by_key(|&id| operators.span[id].start);
-    steps.dedup_by(|inner, outer| operators.span[*inner].start < operators.span[*outer].end);
+    let mut matches = |name: Name| *known.entry(name).or_insert_with(|| pattern.is_match(&name));
+    let marker = |span, thread, unfinished| StepMarker { span, number: 0, thread: Some(thread), unfinished };
+    let of_operator = |id: OperatorId| (marker(operators.span[id], operators.thread[id], operators.flags[id].unfinished), Some(id));
+    let mut steps: Vec<(StepMarker, Option<OperatorId>)> =
+        operators.ids().filter(|&id| matches(operators.name[id])).map(of_operator).collect();
     if steps.is_empty() {
         let is_own = |marker: &StepMarker| pattern.is_match(&format!("ProfilerStep#{}", marker.number));
-        return capture.markers.iter().any(is_own).then(|| capture.clone());
+        if capture.markers.iter().any(is_own) {
+            return Some(capture.clone());
+        }
+        let found = calls.ids().filter(|&id| matches(calls.name[id]));
+        steps.extend(found.map(|id| (marker(calls.span[id], calls.thread[id], false), None)));
     }
-    let marker = |(number, &id): (i64, &OperatorId)| StepMarker {
-        span: operators.span[id],
-        number,
-        thread: Some(operators.thread[id]),
-        unfinished: operators.flags[id].unfinished,
-    };
-    let markers = (0..).zip(&steps).map(marker).collect();
-    steps.sort_unstable();
-    let kept = operators.ids().filter(|id| steps.binary_search(id).is_err());
-    Some(Capture { markers, operators: kept.map(|id| operators.row(id)).collect(), ..capture.clone() })
+    steps.sort_by_key(|(marker, _)| marker.span.start);
+    steps.dedup_by(|(inner, _), (outer, _)| inner.span.start < outer.span.end);
+    let markers = (0..).zip(&steps).map(|(number, &(marker, _))| StepMarker { number, ..marker }).collect();
+    let taken: FxHashSet<OperatorId> = steps.iter().filter_map(|&(_, id)| id).collect();
+    let kept = operators.ids().filter(|id| !taken.contains(id)).map(|id| operators.row(id));
+    (!steps.is_empty()).then(|| Capture { markers, operators: kept.collect(), ..capture.clone() })
 }
 
 /// A pattern for the calls of this name, whatever numbers are in it.

@@ -129,7 +129,8 @@ impl Builder {
     /// Adds an operator's own cost to a module, and to the totals of those around it.
     fn charge(&mut self, node: usize, place: usize, host: i64, usage: Usage) {
         let (device, allocated) = (usage.self_device, usage.self_allocated);
-        let total = Usage { host, device, transfer: usage.transfer.min(device), allocated, ..Usage::default() };
+        let (comm, copy) = (usage.comm.min(device), usage.copy.min(device));
+let total = Usage { host, device, comm, copy, allocated, ..Usage::default() };
         if total == Usage::default() {
             return;
         }

@@ -18,8 +18,9 @@ additive! {
         blocked,
         device,
         self_device,
-        /// The part of `device` that is communication or copies, which vary more than compute.
-        transfer,
+        /// The parts of `device` that vary more than compute.
+        comm,
+        copy,
         allocated,
         self_allocated,
     }
@@ -60,14 +61,13 @@ impl Meter {
     pub fn usage(&self, step: ScopedStep, id: OperatorId) -> Usage {
         let (profile, (blocked, allocated_before)) = (step.profile, &self.captures[step.id.capture]);
         let allocated_until = |row: usize| allocated_before[row] - allocated_before[id];
-        Usage {
-            calls: 1,
-            host: profile.capture.operators.span[id].duration(),
+        let [compute, comm, copy] = profile.time_by_kind(profile.tree.subtree(id));
+Usage { calls: 1, host: profile.capture.operators.span[id].duration(),
             self_host: profile.tree.self_host[id],
             blocked: blocked.during(&profile.capture.operators, id),
-            device: profile.device_time(id),
+            device: compute + comm + copy,
             self_device: profile.self_device_time(id),
-            transfer: profile.transfer_time(id),
+            comm, copy,
             allocated: allocated_until(profile.tree.subtree(id).end),
             self_allocated: allocated_until(id.index() + 1),
         }
@@ -100,9 +100,10 @@ pub fn by_name(scope: &Scope, meter: &Meter, renames: &Renames) -> FxHashMap<Opt
         for id in step.tasks() {
             let (owner, time) = (profile.owner[id], profile.capture.tasks.span[id].duration());
             let device = if owner.is_some_and(|owner| step.has_started(owner)) { 0 } else { time };
-            let transfer = if profile.capture.tasks.kind[id] == TaskKind::Compute { 0 } else { device };
+            let of_kind = |kind| if profile.capture.tasks.kind[id] == kind { device } else { 0 };
+let (comm, copy) = (of_kind(TaskKind::Comm), of_kind(TaskKind::Copy));
             let row = rows.entry(owner.map(|owner| name(profile, owner))).or_default();
-            row.series.add(step.place, Usage { device, self_device: time, transfer, ..Usage::default() });
+            row.series.add(step.place, Usage { device, self_device: time, comm, copy, ..Usage::default() });
         }
     }
     for block in MemoryView::new(scope, Space::Device).into_iter().flat_map(MemoryView::blocks) {

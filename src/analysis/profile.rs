@@ -1,12 +1,13 @@
 //! One capture, analysed for one of its devices.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::memory::Ownership;
 use super::steps::{Division, step_at};
 use super::tree::Locator;
 use super::{Busy, Category, LeftOut, Step, StepId, Tree, category, names};
-use crate::model::{Capture, Device, Groups, Name, NameMap, Nanos, OperatorId, Profiler, TaskId, TaskKind};
+use crate::model::{Capture, Device, Groups, Name, NameMap, Nanos, OperatorId, Profiler, TaskId};
 
 /// How a step is timed. Both sides of a comparison use the same way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,10 +54,8 @@ pub struct Profile {
     pub on_device: Vec<TaskId>,
     by_step: Groups<TaskId>,
     by_owner: Groups<TaskId>,
-    /// The device time of all operators before each row, so that a subtree's is one subtraction.
-    device_time_before: Vec<Nanos>,
-    /// The same for communication and copies alone.
-    transfer_time_before: Vec<Nanos>,
+    /// The time of each kind in `by_owner` before each of its places, so that a subtree's is one subtraction.
+    time_before: Vec<[Nanos; 3]>,
 }
 
 impl Profile {
@@ -82,16 +81,11 @@ impl Profile {
             Some((owner.index(), id))
         });
         let by_owner = Groups::new(operators.len(), owned);
-        let running_total = |counts: fn(TaskKind) -> bool| {
-            let mut before = vec![0; operators.len() + 1];
-            for row in 0..operators.len() {
-                let own = by_owner.get(row).iter().filter(|&&id| counts(tasks.kind[id]));
-                before[row + 1] = before[row] + own.map(|&id| tasks.span[id].duration()).sum::<Nanos>();
-            }
-            before
-        };
-        let device_time_before = running_total(|_| true);
-        let transfer_time_before = running_total(|kind| kind != TaskKind::Compute);
+        let mut time_before = vec![[0; 3]];
+        time_before.extend(by_owner.range(0..operators.len()).iter().scan([0; 3], |total, &id| {
+            total[tasks.kind[id] as usize] += tasks.span[id].duration();
+            Some(*total)
+        }));
         Self {
             device,
             measure,
@@ -108,9 +102,7 @@ impl Profile {
             on_device,
             by_step,
             by_owner,
-            device_time_before,
-            transfer_time_before,
-            capture,
+            time_before, capture,
         }
     }
 
@@ -140,16 +132,17 @@ impl Profile {
     }
 
     pub fn self_device_time(&self, id: OperatorId) -> Nanos {
-        self.device_time_before[id.index() + 1] - self.device_time_before[id]
+        self.time_by_kind(id.index()..id.index() + 1).iter().sum()
     }
 
     pub fn device_time(&self, id: OperatorId) -> Nanos {
-        self.device_time_before[self.tree.subtree(id).end] - self.device_time_before[id]
+        self.time_by_kind(self.tree.subtree(id)).iter().sum()
     }
 
-    /// The part of [`Self::device_time`] that is communication or copies.
-    pub(super) fn transfer_time(&self, id: OperatorId) -> Nanos {
-        self.transfer_time_before[self.tree.subtree(id).end] - self.transfer_time_before[id]
+    /// The device time of some rows of operators, by [`crate::model::TaskKind`].
+    pub(super) fn time_by_kind(&self, rows: Range<usize>) -> [Nanos; 3] {
+        let places = self.by_owner.places(rows);
+        std::array::from_fn(|kind| self.time_before[places.end][kind] - self.time_before[places.start][kind])
     }
 
     /// The sequence number of a backward call. On Ascend, autograd's wrapper around the call has none of its own.

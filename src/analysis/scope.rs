@@ -171,6 +171,17 @@ impl Scope {
         self.each_step().all(|scoped| !scoped.profile.capture.operators.is_empty())
     }
 
+    /// Whether tasks can be traced to the threads that launched them, and so to operators.
+    pub fn has_launches(&self) -> bool {
+        let mut launches = self.profiles.iter().flat_map(|profile| profile.capture.tasks.launch.iter().flatten());
+        launches.any(|launch| launch.thread.is_some())
+    }
+
+    /// Whether it is known what the host did while the device, if there is one, waited.
+    pub fn explains_waits(&self) -> bool {
+        self.has_operators() && (self.has_launches() || !self.has_tasks())
+    }
+
     pub fn kernels_lost(&self) -> bool {
         self.each_step().any(|scoped| scoped.profile.capture.kernels_lost)
     }

@@ -3,7 +3,7 @@
 use super::findings::{sized, wait_sentence};
 use super::{Comparison, Link, Verdict};
 use crate::analysis::leaves::Cause;
-use crate::analysis::{Measure, Part, median};
+use crate::analysis::{Measure, Part, Scope, median};
 use crate::model::{Message, Side, Unit, Value};
 
 /// A sentence, and where its figure is.
@@ -31,8 +31,9 @@ pub(super) fn headline(comparison: &Comparison) -> Vec<Statement> {
     };
     let share = step.values.ratio().map(|ratio| Value::Change(ratio - 1.0, Unit::Share));
     let first = Statement { sentence: sized(key, change).with("share", share), link: Link::Waterfall(None) };
-    let mut rest: Vec<(f64, Statement)> =
-        [compute(comparison), communication(comparison)].into_iter().flatten().chain(waiting(comparison)).collect();
+    let mut rest: Vec<(f64, Statement)> = waiting(comparison).collect();
+    let idle = idle(comparison).filter(|_| rest.is_empty());
+    rest.extend([compute(comparison), communication(comparison), idle].into_iter().flatten());
     rest.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
     let rest = rest.into_iter().map(|(_, statement)| statement).filter(|_| change != 0.0);
     [first].into_iter().chain(rest).chain(typical(comparison, change)).collect()
@@ -93,6 +94,16 @@ fn waiting(comparison: &Comparison) -> impl Iterator<Item = (f64, Statement)> {
     })
 }
 
+/// All idle time together, for a change that no single cause stands out in.
+fn idle(comparison: &Comparison) -> Option<(f64, Statement)> {
+    let parts = [Part::Free, Part::HostOnly].map(|part| comparison.summary.part(part));
+    let change: f64 = parts.iter().filter_map(|metric| metric.values.diff()).sum();
+    let is_shown = parts.iter().any(|metric| {
+        metric.verdict.is_some_and(Verdict::is_change) && metric.values.diff().is_some_and(|own| own / change > 0.0)
+    });
+    is_shown.then(|| (change, Statement { sentence: sized("idle-changed", change), link: Link::Waterfall(Some(Part::Free)) }))
+}
+
 fn is_worth_saying(comparison: &Comparison, change: f64, verdict: Option<Verdict>) -> bool {
     let summary = &comparison.summary;
     verdict.is_some_and(Verdict::is_change)
@@ -103,7 +114,7 @@ pub(super) fn pace(comparison: &Comparison) -> Vec<Statement> {
     let of_side = |side: Side| {
         let scope = &comparison.scopes[side];
         if !(scope.has_tasks()
-            && comparison.scopes.all(|scope| scope.has_operators())
+            && comparison.scopes.all(Scope::explains_waits)
             && scope.profiles[0].measure == Measure::Timeline)
         {
             return None;

@@ -1,6 +1,7 @@
 //! Facts about two runs, as typed tables.
 
 pub mod align;
+mod categories;
 mod caveats;
 mod comparison;
 mod corrections;

@@ -21,21 +21,22 @@ pub(super) struct Recorded {
     pub host: Pair<bool>,
     pub device: Pair<bool>,
     pub memory: Pair<bool>,
-}
+ pub launches: Pair<bool>, }
 
 impl Recorded {
     pub fn new(scopes: &Pair<Scope>) -> Self {
         Self {
             host: scopes.each(Scope::has_operators),
             device: scopes.each(Scope::has_tasks),
+launches: scopes.each(Scope::has_launches),
             memory: scopes.each(|scope| MemoryView::new(scope, Space::Device).is_some_and(MemoryView::has_blocks)),
         }
     }
 
-    /// Without operators, nothing is known about any of them.
+    /// Without operators nothing is known about any of them, and without launches nothing about their tasks.
     pub fn of_operators(self) -> Self {
         let with_host = |known: Pair<bool>| Pair::from_fn(|side| known[side] && self.host[side]);
-        Self { host: self.host, device: with_host(self.device), memory: with_host(self.memory) }
+        Self { device: with_host(self.launches), memory: with_host(self.memory), ..self }
     }
 }
 
@@ -104,8 +105,8 @@ impl Cost {
             let host = judge
                 .verdict(cost.unblocked(), Variability::HOST, || (steps(|usage| usage.host - usage.blocked), on_host));
             let Pair { base, cand } = cost.totals;
-            let transfers = (base.transfer + cand.transfer) as f64 / (base.device + cand.device).max(1) as f64;
-            let usual = Variability::COMPUTE.mixed(Variability::WAITING, transfers).with_calls(cost.calls().largest());
+            let usual = Variability::of_tasks(base.device + cand.device, base.comm + cand.comm, base.copy + cand.copy)
+.with_calls(cost.calls().largest());
             let device = judge.verdict(cost.device(), usual, || (steps(|usage| usage.device), on_device));
             cost.host_verdict = host;
             cost.verdict = if cost.device().largest() > 0.0 { device } else { host };
@@ -224,8 +225,9 @@ pub(super) fn table(
     Cost::judge_all(&mut rows, scopes, |row| row.name.and_then(|name| calls.get(&name).copied()).unwrap_or_default());
     let rewritten =
         aligned.map(|(alignment, rewrites, _)| rewrites.moved_work(scopes, alignment, renames)).unwrap_or_default();
-    // Where one side has no operators, all its work is unowned, which is no change.
-    let alike = recorded.host.base == recorded.host.cand;
+    // Where one side cannot tell its owners, all its work is unowned, which is no change.
+    let owners = recorded.of_operators().device;
+    let comparable: fn(&OperatorRow) -> bool = if owners.base == owners.cand { |_| true } else { |row| row.name.is_some() };
     for row in &mut rows {
         let (cost, moved) = (&mut row.cost, row.name.and_then(|name| rewritten.get(&name)));
         let change = if cost.device().largest() > 0.0 { cost.device().diff() } else { cost.host().diff() };
@@ -235,11 +237,11 @@ pub(super) fn table(
         {
             cost.verdict = Some(Verdict::Moved);
         }
-        cost.verdict = cost.verdict.filter(|_| alike);
+        row.cost.verdict = row.cost.verdict.filter(|_| comparable(row));
     }
     rows.par_sort_by_cached_key(|row| (std::cmp::Reverse(row.cost.magnitude() as i64), row.name));
     let table = Rows::define("operators", rows).column("name", |row| name_cell(row.name));
-    Cost::columns(table, if alike { |_| true } else { |_| false }).finish()
+    Cost::columns(table, comparable).finish()
 }
 
 fn matched_calls(

@@ -98,7 +98,8 @@ impl Rewrites {
 
     pub fn table(&self, scopes: &Pair<Scope>, tree: &CallTree) -> Rows<RewriteRow> {
         let steps = scopes.each(Scope::shown_step);
-        let mut merged: FxHashMap<Pair<Name>, Vec<usize>> = FxHashMap::default();
+        let launches = scopes.each(Scope::has_launches);
+let mut merged: FxHashMap<Pair<Name>, Vec<usize>> = FxHashMap::default();
         self.groups.iter().enumerate().for_each(|(place, group)| merged.entry(group.names).or_default().push(place));
         let mut rows: Vec<(RewriteRow, CallPairs)> = merged
             .into_iter()
@@ -122,7 +123,7 @@ impl Rewrites {
                     names,
                     count: places.len(),
                     host: Pair::from_fn(|side| Some(sum(side, |group| group.host))),
-                    device: Pair::from_fn(|side| steps[side].profile.device.map(|_| sum(side, |group| group.device))),
+                    device: Pair::from_fn(|side| launches[side].then(|| sum(side, |group| group.device))),
                     categories,
                     verdict: None,
                     row: places.iter().map(|&place| tree.row_of_group(place)).min().unwrap_or(0),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Comparison, Request};
+use super::{Comparison, Request, categories};
 use crate::analysis::{Measure, Options, Profile, Scope, markers};
 use crate::model::{Capture, Device, Message, Pair, Profiler, Progress, RankId, Result, Side, TaskKind, Value};
 use crate::read::{self, Rank, Run};
@@ -106,11 +106,17 @@ pub(super) fn analyse(request: &Request, loaded: &Pair<Loaded>) -> Result<Pair<S
             && kernels.all(|id| capture.tasks.detail[id].op_type.is_none())
     });
     let measure = if tables_only { Measure::Device } else { Measure::Timeline };
-    Pair::in_parallel(|side| scope(request, side, &loaded[side], Options { measure, device: None, ignore_types }))
-        .transpose()
+    let options = Options { measure, device: None, ignore_types };
+    let mut profiles = Pair::in_parallel(|side| profiles(request, side, &loaded[side], options)).transpose()?;
+    categories::reconcile(&mut profiles);
+    let scope = |side: Side| {
+        let profiles = profiles[side].drain(..).map(Arc::new).collect();
+        Scope::new(loaded[side].run.clone(), loaded[side].rank, profiles, &request.choices[side])
+    };
+    Pair::from_fn(scope).transpose()
 }
 
-fn scope(request: &Request, side: Side, loaded: &Loaded, options: Options) -> Result<Scope> {
+fn profiles(request: &Request, side: Side, loaded: &Loaded, options: Options) -> Result<Vec<Profile>> {
     let (choice, run) = (&request.choices[side], &loaded.run);
     let device = choice.device.or_else(|| device_for(loaded, choice.rank?));
     let profile = |capture: &Arc<Capture>| {
@@ -123,7 +129,7 @@ fn scope(request: &Request, side: Side, loaded: &Loaded, options: Options) -> Re
                 .ok_or_else(|| Message::new("no-step-marker").with("pattern", Value::text(pattern)).in_file(&run.path))?
                 .into(),
         };
-        Ok(Arc::new(Profile::new(capture, Options { device, ..options })))
+        Ok(Profile::new(capture, Options { device, ..options }))
     };
-    Scope::new(run.clone(), loaded.rank, loaded.captures.par_iter().map(profile).collect::<Result<_>>()?, choice)
+    loaded.captures.par_iter().map(profile).collect()
 }

@@ -1,7 +1,7 @@
 //! Whether a difference is more than noise.
 
 use crate::analysis::{Scope, median};
-use crate::model::{Figure, Pair, TaskKind, Value};
+use crate::model::{Figure, Nanos, Pair, TaskKind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -71,8 +71,14 @@ impl Variability {
         Self { fixed: 150.0 * calls + 400.0 * calls.sqrt(), ..self }
     }
 
+    /// Of some device time, given how much of it is communication and copies.
+    pub fn of_tasks(all: Nanos, comm: Nanos, copy: Nanos) -> Self {
+        let share = |part: Nanos, whole: Nanos| part as f64 / whole.max(part).max(1) as f64;
+        Self::COMPUTE.mixed(Self::COPY, share(copy, all - comm)).mixed(Self::WAITING, share(comm, all))
+    }
+
     /// Of a figure that is `other` in this share.
-    pub fn mixed(self, other: Self, share: f64) -> Self {
+    fn mixed(self, other: Self, share: f64) -> Self {
         let mix = |field: fn(&Self) -> f64| field(&self) * (1.0 - share) + field(&other) * share;
         Self { runs: mix(|it| it.runs), steps: mix(|it| it.steps), of_step: mix(|it| it.of_step), ..self }
     }

@@ -203,13 +203,13 @@ fn merged_leaves(scopes: &Pair<Scope>, identities: &Identities) -> FxHashMap<Lea
         rayon::join(|| Pair::in_parallel(|side| leaves::of_scope(&scopes[side])), || small_launchers(scopes));
     // A step table has parts but no tasks, and a device timeline no host.
     let parts_only = scopes.any(|scope| !scope.has_tasks() && scope.shown_step().step.parts.is_some());
-    let host_known = scopes.all(Scope::has_operators);
+    let host_known = scopes.all(Scope::explains_waits);
     let mut merged: FxHashMap<Leaf, Pair<Series<Nanos>>> = FxHashMap::default();
     for (side, tally) in tallies.iter() {
         for (&(part, cause), series) in tally {
             let cause = match cause {
                 _ if parts_only && part.is_some() => Cause::Unexplained,
-                Cause::Host(_) if !host_known => Cause::Unexplained,
+                Cause::Host(_) | Cause::Queued if !host_known => Cause::Unexplained,
                 Cause::Kernel(category, name) => Cause::Kernel(category, identities.kernels.apply(name)),
                 Cause::Copy(name) => Cause::Copy(identities.kernels.apply(name)),
                 Cause::Host(Activity::Operator(name)) if part.is_some() && launchers.get(&name) == Some(&true) => {

@@ -32,7 +32,7 @@ fn scaled(mut size: f64, step: f64, units: &[&str]) -> String {
         return "0".into();
     }
     let mut unit = 0;
-    while size >= step - 0.05 && unit + 1 < units.len() {
+    while size >= 999.95 && unit + 1 < units.len() {
         size /= step;
         unit += 1;
     }

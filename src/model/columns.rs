@@ -148,6 +148,11 @@ impl<T: Copy> Groups<T> {
 
     /// The members of neighbouring groups, together.
     pub fn range(&self, groups: std::ops::Range<usize>) -> &[T] {
-        &self.items[self.starts[groups.start] as usize..self.starts[groups.end] as usize]
+        &self.items[self.places(groups)]
+    }
+
+    /// Where those members are among the members of all groups.
+    pub fn places(&self, groups: std::ops::Range<usize>) -> std::ops::Range<usize> {
+        self.starts[groups.start] as usize..self.starts[groups.end] as usize
     }
 }

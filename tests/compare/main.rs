@@ -8,5 +8,6 @@ mod properties;
 mod steps;
 mod support;
 mod trace;
+mod unknowns;
 mod verdicts;
 mod words;

@@ -116,3 +116,29 @@ fn only_lookups_of_one_table_in_one_forward_pass_can_be_merged() {
     assert_eq!(merging([1000, 1000], true), [(64.0, None)]);
     assert_eq!(merging([1000, 500], false), [(32.0, None); 2]);
 }
+
+#[test]
+fn mx_rec_lookups_are_counted_by_their_scope() {
+    let folder = tempfile::tempdir().unwrap();
+    let [base, cand] = [("base", vec![(500, 400), (500, 400)]), ("cand", vec![(1000, 450)])].map(|(name, lookups)| {
+        let mut rows = vec!["Op Name,OP Type,Task Type,Task Start Time(us),Task Duration(us),Input Shapes".to_owned()];
+        let mut add = |name: &str, time: i64, shapes: &str| {
+            rows.push(format!(
+                "{name},GatherV2,AI_CORE,{}.5,{time},\"{shapes}\"",
+                1_700_000_000_000_001 + 1000 * rows.len()
+            ));
+        };
+        for (ids, time) in lookups {
+            add("user//user_lookup/gather_for_id_offsets", time, &format!("90000,16;{ids};1"));
+            add("user//user_lookup/gather_for_restore_vector", 7, "500,16;500;1");
+        }
+        add("LazyAdam/update_user/GatherV2", 9, "90000,16;500;1");
+        let path = folder.path().join(format!("op_summary_{name}.csv"));
+        std::fs::write(&path, rows.join("\n") + "\n").unwrap();
+        path
+    });
+    let comparison = run(request(&base, &cand));
+    let [row] = &comparison.embeddings[..] else { panic!("one table") };
+    assert_eq!((row.table.as_str(), row.merging), ("user", Some(Merging::Done)));
+    assert_eq!([row.lookups.diff(), row.ids.diff(), row.forward.diff()], [Some(-1.0), Some(0.0), Some(-350e3)]);
+}

@@ -1,4 +1,4 @@
-//! Steps, ownership and the waterfall, on traces small enough to work out by hand.
+//! Steps, ownership and the waterfall, on traces small enough to check by arithmetic.
 
 use twintrace::model::{Pair, Side};
 

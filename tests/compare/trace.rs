@@ -1,4 +1,4 @@
-//! Small Kineto traces, written by hand. Times are microseconds.
+//! Small Kineto traces, built event by event. Times are microseconds.
 
 use std::path::{Path, PathBuf};
 

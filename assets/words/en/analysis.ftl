@@ -72,8 +72,8 @@ why-speed = { $direction ->
         [more] : the same calls run slower
        *[less] : the same calls run faster
     }
-at-throughput = , at { $cand } TFLOP/s against { $base }
-at-bandwidth = , at { $cand } GB/s against { $base }
+at-throughput = . The rate goes from { $base } to { $cand } TFLOP/s
+at-bandwidth = . The rate goes from { $base } to { $cand } GB/s
 calls-replaced = { $cand } replaces { $base } { $count ->
         [one] once
        *[other] { $count } times
@@ -87,6 +87,7 @@ waits-for-launches = The device waits { $size } { $direction } for the host to l
 waits-for-host = The device waits { $size } { $direction } for { $name } on the host.
 waits-for-copy = The device waits { $size } { $direction } for copies ({ $name }).
 waits-between-tasks = The gaps before tasks that were already queued take { $size } { $direction }.
+idle-changed = The device is idle for { $size } { $direction }.
 waits-unexplained = The device is idle for { $size } { $direction }; only a timeline with host operators can say why.
 comm-wait-changed = The device waits { $size } { $direction } for communication, mostly { $name }.
 overlap-changed = The device waits { $size } { $direction } for { $name }, because { $hidden } { $direction ->

@@ -88,6 +88,7 @@ waits-for-launches = 设备等待主机下发小内核的时间{ by-size }。
 waits-for-host = 设备等待主机（{ $name }）的时间{ by-size }。
 waits-for-copy = 设备等待拷贝（{ $name }）的时间{ by-size }。
 waits-between-tasks = 已入队任务之前的间隙{ by-size }。
+idle-changed = 设备空闲时间{ by-size }。
 waits-unexplained = 设备空闲时间{ by-size }；需要含主机算子的时间线才能判断原因。
 comm-wait-changed = 设备等待通信的时间{ by-size }，主要是 { $name }。
 overlap-changed = 设备等待 { $name } 的时间{ by-size }，因为被计算掩盖的部分{ $direction ->

@@ -2,12 +2,14 @@
 
 mod forest;
 mod sequence;
+mod subsequence;
 mod threads;
 mod wrappers;
 
 use std::ops::Range;
 
 use forest::Forest;
+pub(super) use subsequence::common_places;
 
 use crate::analysis::Scope;
 use crate::analysis::operators::Renames;

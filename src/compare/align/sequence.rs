@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
 use rustc_hash::FxHashSet;
 
 use super::forest::Node;
+use super::subsequence::common_places;
 use crate::model::Pair;
 
 /// Lists, and differences within longer ones, are searched whole up to this many cells.
 const WHOLE_SEARCH: usize = 1 << 16;
 /// How far the search may stray from the rough pairing of long lists.
 const BAND: usize = 24;
-/// An exact search costs the square of the differences that it meets, so it takes about this many at a time.
-const EXACT_DIFFERENCES: usize = 1024;
 
 /// The places of each pair, ascending.
 pub fn align(base: &[Node], cand: &[Node]) -> Vec<Pair<usize>> {
@@ -104,37 +102,8 @@ fn rough_pairs(base: &[Node], cand: &[Node]) -> Vec<Pair<usize>> {
     let shapes = |nodes: &[Node]| nodes.iter().map(|node| node.shaped).collect::<FxHashSet<u64>>();
     let shared = &shapes(base) & &shapes(cand);
     let token = |node: &Node| if shared.contains(&node.shaped) { node.shaped } else { node.identity };
-    let mut input = InternedInput::default();
-    input.update_before(base.iter().map(token));
-    input.update_after(cand.iter().map(token));
-    let search = |algorithm, from: Pair<usize>, length: usize| {
-        let tokens = Pair::new(&input.before[from.base..], &input.after[from.cand..]);
-        let tokens = tokens.map(|tokens| &tokens[..length.min(tokens.len())]);
-        let mut diff = Diff::default();
-        diff.compute_with(algorithm, tokens.base, tokens.cand, input.interner.num_tokens());
-        let kept_base = (0..tokens.base.len()).filter(|&i| !diff.is_removed(i as u32));
-        let kept_cand = (0..tokens.cand.len()).filter(|&j| !diff.is_added(j as u32));
-        kept_base.zip(kept_cand).map(|(i, j)| Pair::new(from.base + i, from.cand + j)).collect::<Vec<_>>()
-    };
-    let (start, longer) = (Pair::new(0, 0), base.len().max(cand.len()));
-    let mut quick = search(Algorithm::Myers, start, longer);
-    if quick.len() * 10 < base.len().min(cand.len()) * 9 {
-        // That search gives up on a budget. Anchoring on the rarest calls finds its way past large blocks.
-        quick = std::cmp::max_by_key(search(Algorithm::Histogram, start, longer), quick, Vec::len);
-    }
-    // Among repeated layers a quick search slips by whole layers. An exact one, window by window, does not.
-    let window = 2 * longer * EXACT_DIFFERENCES / (base.len() + cand.len() - 2 * quick.len()).max(1);
-    let (mut exact, mut from) = (Vec::new(), start);
-    while from.base < base.len() && from.cand < cand.len() {
-        let mut pairs = search(Algorithm::MyersMinimal, from, window);
-        if base.len() - from.base > window || cand.len() - from.cand > window {
-            // The window's end is arbitrary, so the pairs near it are searched again.
-            pairs.retain(|places| places.base < from.base + window / 2 && places.cand < from.cand + window / 2);
-        }
-        from = pairs.last().map_or(from.map(|place| place + window / 2), |last| last.map(|place| place + 1));
-        exact.append(&mut pairs);
-    }
-    std::cmp::max_by_key(quick, exact, Vec::len)
+    let tokens = Pair::new(base, cand).map(|nodes| nodes.iter().map(token).collect::<Vec<_>>());
+    common_places(tokens.each(Vec::as_slice))
 }
 
 /// For each baseline call, the candidates near the rough pairing. Both ends of the ranges ascend.

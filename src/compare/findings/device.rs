@@ -45,6 +45,8 @@ pub fn find(comparison: &Comparison) -> Vec<Finding> {
         let (change, of_category) =
             (category.time.diff().unwrap_or(0.0), |row: &&KernelRow| row.key.category == category.key.category);
         let shapes = kernels.by_shape.iter().enumerate().filter(|(_, row)| of_category(row) && is_change(row));
+        // The inputs of a compiled region or a graph are a long list that says nothing about one kernel.
+        let shapes = shapes.filter(|(_, row)| row.key.shapes.is_none_or(|shapes| shapes.len() <= LONGEST_NAME));
         let shapes = shapes.map(|(place, row)| (row, Link::KernelShape(place)));
         let names = kernels
             .by_name

@@ -1,13 +1,14 @@
 //! Pairs device tasks, through the calls that launched them.
 
 use std::hash::Hash;
-use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput, Interner};
+
+
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Profile;
 use crate::compare::Comparison;
+use crate::compare::align::common_places;
 use crate::model::{OperatorId, Pair, Side, TaskId};
 
 /// By task, its twin.
@@ -58,27 +59,15 @@ fn pair_by<'a, K: Eq + Hash>(
     key: impl Fn(Side, TaskId) -> K,
     found: &mut impl FnMut(Pair<TaskId>),
 ) -> Vec<Pair<&'a [TaskId]>> {
-    let key = &key;
-    let keys = |side: Side| tasks[side].iter().map(move |&task| key(side, task));
-    let mut changes: Vec<Pair<Range<u32>>> = Vec::new();
-    if keys(Side::Base).ne(keys(Side::Cand)) {
-        let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(0) };
-        input.update_before(keys(Side::Base));
-        input.update_after(keys(Side::Cand));
-        changes.extend(Diff::compute(Algorithm::Myers, &input).hunks().map(|hunk| Pair::new(hunk.before, hunk.after)));
-    }
-    let mut next = Pair::new(0, 0);
-    let mut left = Vec::new();
-    let end = tasks.map(|tasks| tasks.len() as u32..tasks.len() as u32);
-    for change in changes.into_iter().chain([end]) {
-        let change = change.map(|places| places.start as usize..places.end as usize);
-        let kept = Pair::from_fn(|side| &tasks[side][next[side]..change[side].start]);
-        kept.base.iter().zip(kept.cand).for_each(|(&base, &cand)| found(Pair::new(base, cand)));
-        next = change.each(|places| places.end);
-        left.extend(
-            Some(Pair::from_fn(|side| &tasks[side][change[side].clone()]))
-                .filter(|rest| rest.all(|tasks| !tasks.is_empty())),
-        );
+    let keys = Pair::from_fn(|side| tasks[side].iter().map(|&task| key(side, task)).collect::<Vec<_>>());
+    let (mut next, mut left, ends) = (Pair::new(0, 0), Vec::new(), tasks.map(<[_]>::len));
+    for places in common_places(keys.each(Vec::as_slice)).into_iter().chain([ends]) {
+        let skipped = Pair::from_fn(|side| &tasks[side][next[side]..places[side]]);
+        left.extend(skipped.all(|tasks| !tasks.is_empty()).then_some(skipped));
+        if places != ends {
+            found(Pair::from_fn(|side| tasks[side][places[side]]));
+        }
+        next = places.map(|place| place + 1);
     }
     left
 }

@@ -189,7 +189,7 @@ fn columns(rows: Vec<TreeRow>, threads: Vec<Option<Name>>, sources: &Arc<Sources
             start.map(|start| Value::time((start - sources.scopes[side].shown_step().step.marker.start) as f64))
         }
     };
-    let Recorded { host, device, memory } = sources.recorded;
+    let Recorded { host, device, memory, .. } = sources.recorded;
     type Field = fn(&Usage) -> i64;
     let figures: [(&str, Unit, Pair<bool>, Field); 4] = [
         ("host_us", Unit::Time, host, |usage| usage.host),

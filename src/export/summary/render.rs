@@ -18,11 +18,13 @@ pub fn printable(text: &str) -> String {
 }
 
 fn markdown_text(text: &str) -> String {
-    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(?<mark>[\\`*_\[\]<>|&~#!$@]|^[-+=]|://)|(?<before>www|^\d+)(?<dot>\.)")
-            .expect("a valid pattern")
+    static MARKUP: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        let inline = r"(?i)(?<mark>[\\`*_\[\]<>|&~#!$@]|://)|(?<before>www)(?<after>\.)";
+        let opens_block = r"^(?<before>\s*\d*)(?<mark>[-+=.)])(?<after>[-=\s]|$)";
+        [inline, opens_block].map(|pattern| Regex::new(pattern).expect("a valid pattern"))
     });
-    MARKUP.replace_all(&printable(text), r"${before}\${mark}${dot}").into_owned()
+    let escape = |text: String, markup: &Regex| markup.replace_all(&text, r"${before}\${mark}${after}").into_owned();
+    MARKUP.iter().fold(printable(text), escape)
 }
 
 pub fn text(blocks: &[Block]) -> String {
