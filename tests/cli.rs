@@ -101,7 +101,7 @@ fn names_stay_text_in_every_format() {
         assert!(output.contains("wipe") && !output.contains(|c: char| c.is_control() && c != '\n'), "{output}");
     }
     assert!(markdown.contains(" +1.00 ms |"), "{markdown}");
-assert!(markdown.contains(r"a\|b \<img src=x\> \[link\](http\://x)"), "{markdown}");
+    assert!(markdown.contains(r"a\|b \<img src=x\> \[link\](http\://x)"), "{markdown}");
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     let in_csv = rows(&folder.path().join("kernels.csv"));
     let mut workbook: Xlsx<_> = calamine::open_workbook(folder.path().join("all.xlsx")).unwrap();

@@ -13,7 +13,8 @@ pub fn with_step_marker(capture: &Capture, pattern: &Regex) -> Option<Capture> {
     let mut known = NameMap::default();
     let mut matches = |name: Name| *known.entry(name).or_insert_with(|| pattern.is_match(&name));
     let marker = |span, thread, unfinished| StepMarker { span, number: 0, thread: Some(thread), unfinished };
-    let of_operator = |id: OperatorId| (marker(operators.span[id], operators.thread[id], operators.flags[id].unfinished), Some(id));
+    let of_operator =
+        |id: OperatorId| (marker(operators.span[id], operators.thread[id], operators.flags[id].unfinished), Some(id));
     let mut steps: Vec<(StepMarker, Option<OperatorId>)> =
         operators.ids().filter(|&id| matches(operators.name[id])).map(of_operator).collect();
     if steps.is_empty() {

@@ -130,7 +130,7 @@ impl Builder {
     fn charge(&mut self, node: usize, place: usize, host: i64, usage: Usage) {
         let (device, allocated) = (usage.self_device, usage.self_allocated);
         let (comm, copy) = (usage.comm.min(device), usage.copy.min(device));
-let total = Usage { host, device, comm, copy, allocated, ..Usage::default() };
+        let total = Usage { host, device, comm, copy, allocated, ..Usage::default() };
         if total == Usage::default() {
             return;
         }

@@ -62,12 +62,15 @@ impl Meter {
         let (profile, (blocked, allocated_before)) = (step.profile, &self.captures[step.id.capture]);
         let allocated_until = |row: usize| allocated_before[row] - allocated_before[id];
         let [compute, comm, copy] = profile.time_by_kind(profile.tree.subtree(id));
-Usage { calls: 1, host: profile.capture.operators.span[id].duration(),
+        Usage {
+            calls: 1,
+            host: profile.capture.operators.span[id].duration(),
             self_host: profile.tree.self_host[id],
             blocked: blocked.during(&profile.capture.operators, id),
             device: compute + comm + copy,
             self_device: profile.self_device_time(id),
-            comm, copy,
+            comm,
+            copy,
             allocated: allocated_until(profile.tree.subtree(id).end),
             self_allocated: allocated_until(id.index() + 1),
         }
@@ -101,7 +104,7 @@ pub fn by_name(scope: &Scope, meter: &Meter, renames: &Renames) -> FxHashMap<Opt
             let (owner, time) = (profile.owner[id], profile.capture.tasks.span[id].duration());
             let device = if owner.is_some_and(|owner| step.has_started(owner)) { 0 } else { time };
             let of_kind = |kind| if profile.capture.tasks.kind[id] == kind { device } else { 0 };
-let (comm, copy) = (of_kind(TaskKind::Comm), of_kind(TaskKind::Copy));
+            let (comm, copy) = (of_kind(TaskKind::Comm), of_kind(TaskKind::Copy));
             let row = rows.entry(owner.map(|owner| name(profile, owner))).or_default();
             row.series.add(step.place, Usage { device, self_device: time, comm, copy, ..Usage::default() });
         }

@@ -102,7 +102,8 @@ impl Profile {
             on_device,
             by_step,
             by_owner,
-            time_before, capture,
+            time_before,
+            capture,
         }
     }
 

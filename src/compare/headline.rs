@@ -101,7 +101,9 @@ fn idle(comparison: &Comparison) -> Option<(f64, Statement)> {
     let is_shown = parts.iter().any(|metric| {
         metric.verdict.is_some_and(Verdict::is_change) && metric.values.diff().is_some_and(|own| own / change > 0.0)
     });
-    is_shown.then(|| (change, Statement { sentence: sized("idle-changed", change), link: Link::Waterfall(Some(Part::Free)) }))
+    is_shown.then(|| {
+        (change, Statement { sentence: sized("idle-changed", change), link: Link::Waterfall(Some(Part::Free)) })
+    })
 }
 
 fn is_worth_saying(comparison: &Comparison, change: f64, verdict: Option<Verdict>) -> bool {

@@ -21,14 +21,15 @@ pub(super) struct Recorded {
     pub host: Pair<bool>,
     pub device: Pair<bool>,
     pub memory: Pair<bool>,
- pub launches: Pair<bool>, }
+    pub launches: Pair<bool>,
+}
 
 impl Recorded {
     pub fn new(scopes: &Pair<Scope>) -> Self {
         Self {
             host: scopes.each(Scope::has_operators),
             device: scopes.each(Scope::has_tasks),
-launches: scopes.each(Scope::has_launches),
+            launches: scopes.each(Scope::has_launches),
             memory: scopes.each(|scope| MemoryView::new(scope, Space::Device).is_some_and(MemoryView::has_blocks)),
         }
     }
@@ -106,7 +107,7 @@ impl Cost {
                 .verdict(cost.unblocked(), Variability::HOST, || (steps(|usage| usage.host - usage.blocked), on_host));
             let Pair { base, cand } = cost.totals;
             let usual = Variability::of_tasks(base.device + cand.device, base.comm + cand.comm, base.copy + cand.copy)
-.with_calls(cost.calls().largest());
+                .with_calls(cost.calls().largest());
             let device = judge.verdict(cost.device(), usual, || (steps(|usage| usage.device), on_device));
             cost.host_verdict = host;
             cost.verdict = if cost.device().largest() > 0.0 { device } else { host };
@@ -227,7 +228,8 @@ pub(super) fn table(
         aligned.map(|(alignment, rewrites, _)| rewrites.moved_work(scopes, alignment, renames)).unwrap_or_default();
     // Where one side cannot tell its owners, all its work is unowned, which is no change.
     let owners = recorded.of_operators().device;
-    let comparable: fn(&OperatorRow) -> bool = if owners.base == owners.cand { |_| true } else { |row| row.name.is_some() };
+    let comparable: fn(&OperatorRow) -> bool =
+        if owners.base == owners.cand { |_| true } else { |row| row.name.is_some() };
     for row in &mut rows {
         let (cost, moved) = (&mut row.cost, row.name.and_then(|name| rewritten.get(&name)));
         let change = if cost.device().largest() > 0.0 { cost.device().diff() } else { cost.host().diff() };

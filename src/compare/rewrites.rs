@@ -99,7 +99,7 @@ impl Rewrites {
     pub fn table(&self, scopes: &Pair<Scope>, tree: &CallTree) -> Rows<RewriteRow> {
         let steps = scopes.each(Scope::shown_step);
         let launches = scopes.each(Scope::has_launches);
-let mut merged: FxHashMap<Pair<Name>, Vec<usize>> = FxHashMap::default();
+        let mut merged: FxHashMap<Pair<Name>, Vec<usize>> = FxHashMap::default();
         self.groups.iter().enumerate().for_each(|(place, group)| merged.entry(group.names).or_default().push(place));
         let mut rows: Vec<(RewriteRow, CallPairs)> = merged
             .into_iter()

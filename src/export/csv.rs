@@ -1,6 +1,5 @@
 //! Tables as CSV.
 
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -64,8 +63,10 @@ fn encode(table: &Table, rows: impl Iterator<Item = usize>, delimiter: u8) -> cs
             field.clear();
             match Cell::from(column.cell(row)) {
                 Cell::Empty => {}
-                Cell::Number(number) if number as i64 as f64 == number => field += itoa::Buffer::new().format(number as i64),
-Cell::Number(number) => field += zmij::Buffer::new().format_finite(number),
+                Cell::Number(number) if number as i64 as f64 == number => {
+                    field += itoa::Buffer::new().format(number as i64)
+                }
+                Cell::Number(number) => field += zmij::Buffer::new().format_finite(number),
                 Cell::Text(text) if reads_as_formula(&text) => field.extend(["'", &text]),
                 Cell::Text(text) => field.push_str(&text),
             }

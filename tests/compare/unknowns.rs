@@ -37,5 +37,8 @@ fn runtime_calls_can_mark_the_steps() {
         trace.kernel("gemm", start + 1, start + 10, 300);
     }
     let comparison = compare_with(&trace, &trace, |request| request.step_marker = "^execute$".parse().ok());
-    assert_eq!(["steps", "step_us", "compute_us"].map(|name| metric(&comparison, name).base), [3.0, 400.0, 300.0].map(Some));
+    assert_eq!(
+        ["steps", "step_us", "compute_us"].map(|name| metric(&comparison, name).base),
+        [3.0, 400.0, 300.0].map(Some)
+    );
 }

@@ -1,4 +1,4 @@
-//! Small captures written by hand, one event a line.
+//! Small captures written out, one event a line.
 
 use crate::support::Folder;
 

@@ -47,4 +47,3 @@ fn search<T: Eq + Hash>(algorithm: Algorithm, tokens: Pair<&[T]>) -> Vec<Pair<us
     let equal = diff.ops().iter().filter(|edit| edit.tag() == DiffTag::Equal);
     equal.flat_map(|edit| edit.old_range().zip(edit.new_range())).map(|(i, j)| Pair::new(i, j)).collect()
 }
-

@@ -22,10 +22,10 @@ pub fn pair(forests: &Pair<Forest>) -> Vec<ThreadPair> {
     let signatures = forests.each(signatures);
     let is_main = |side: Side, place: usize| Some(threads[side][place].0) == forests[side].step.step.thread;
     let reach = (MOST_TRIALS / threads.base.len().max(1)).max(1);
-let mut candidates = Vec::new();
+    let mut candidates = Vec::new();
     for (base, a) in signatures.base.iter().enumerate() {
         let first = (base * threads.cand.len() / threads.base.len()).saturating_sub(reach);
-for (cand, b) in signatures.cand.iter().enumerate().skip(first).take(2 * reach) {
+        for (cand, b) in signatures.cand.iter().enumerate().skip(first).take(2 * reach) {
             let fold =
                 |pick: fn(f32, f32) -> f32| a.counts.iter().zip(&b.counts).map(|(&a, &b)| pick(a, b)).sum::<f32>();
             // The threads that ran the step markers are twins however little they share.

@@ -2,8 +2,6 @@
 
 use std::hash::Hash;
 
-
-
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Profile;
