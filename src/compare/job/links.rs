@@ -48,7 +48,7 @@ impl LinkRow {
 /// The links of one transport as a square of cells. Past a size that can be read, neighbouring ranks share a cell.
 pub struct Matrix {
     pub transport: Name,
-    /// All that there are, one with a slow link first.
+    /// All that there are: first one with a slow link, then those with traffic between ranks.
     pub transports: Vec<Name>,
     /// The first rank of each row and column.
     pub ranks: Vec<RankId>,
@@ -91,7 +91,10 @@ impl Matrix {
 
 fn transports(links: &[LinkRow]) -> Vec<Name> {
     let mut transports: Vec<&[LinkRow]> = links.chunk_by(|a, b| a.transport == b.transport).collect();
-    transports.sort_by_key(|links| !links.iter().any(|link| link.is_slow(Side::Cand)));
+    transports.sort_by_key(|links| {
+        let is_busy = links.iter().any(|link| link.from != link.to && !link.is_idle(None));
+        (!links.iter().any(|link| link.is_slow(Side::Cand)), !is_busy)
+    });
     transports.into_iter().map(|links| links[0].transport).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Each rank's step as a stack of its parts, and the differences between the sides.
 
-use eframe::egui::{Align2, Color32, CursorIcon, Grid, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{Align2, Color32, CursorIcon, Grid, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::{Scene, axis};
 use crate::analysis::Part;
@@ -109,7 +109,12 @@ fn breakdown_ui(ui: &mut Ui, view: &mut View, scene: Scene, sides: &[Side], heig
             .into_iter()
             .for_each(|colour| _ = canvas.painter.rect_stroke(bar, 2, (2.0, colour), StrokeKind::Outside));
     }
-    paint_stragglers(ui, &canvas, outlines.iter().filter(|(.., is_late)| *is_late).map(|(bar, ..)| *bar));
+    paint_stragglers(
+        ui,
+        &canvas,
+        top / HEADROOM,
+        outlines.iter().filter(|(.., is_late)| *is_late).map(|(bar, ..)| *bar),
+    );
     axis::paint_stages(ui, &canvas, scene, true);
     axis::ranks_ui(ui, &canvas, scene, sides);
     if let Some((side, place)) = hovered {
@@ -124,10 +129,11 @@ fn breakdown_ui(ui: &mut Ui, view: &mut View, scene: Scene, sides: &[Side], heig
     }
 }
 
-/// An arrowhead and a word above each bar.
-fn paint_stragglers(ui: &Ui, canvas: &Canvas, bars: impl Iterator<Item = Rect> + Clone) {
-    let colour = ui.palette().slower;
-    let tips = bars.map(|bar| bar.center_top() - vec2(0.0, 4.0));
+/// A word and an arrowhead above each bar, at the height of the tallest so that they cover none.
+fn paint_stragglers(ui: &Ui, canvas: &Canvas, tallest: f64, bars: impl Iterator<Item = Rect> + Clone) {
+    let (colour, height) = (ui.palette().slower, canvas.position(0.0, tallest).y - 4.0);
+    bars.clone().for_each(|bar| _ = canvas.painter.vline(bar.center().x, height..=bar.top() - 2.0, (1.0, colour)));
+    let tips = bars.map(|bar| pos2(bar.center().x, height));
     for tip in tips.clone() {
         canvas.painter.add(Shape::convex_polygon(
             vec![tip, tip + vec2(-5.0, -6.0), tip + vec2(5.0, -6.0)],

@@ -23,11 +23,12 @@ use crate::ui::kit::chart::chart_card_ui;
 use crate::ui::kit::{self, Kit, text};
 use crate::ui::page::{Page, Selection, View};
 
-const PARTS: [(Option<Part>, &str); 4] = [
+const PARTS: [(Option<Part>, &str); 5] = [
     (None, "ranks-whole-step"),
     (Some(Part::Compute), "legend-compute"),
     (Some(Part::ExposedComm), "page-communication"),
     (Some(Part::Free), "legend-free"),
+    (Some(Part::HostOnly), "legend-host-only"),
 ];
 
 #[derive(Default)]
@@ -141,6 +142,7 @@ fn charts_ui(ui: &mut Ui, view: &mut View, scene: Scene, shown: &mut Shown) {
     });
     let has_differences =
         !scene.job.is_one_run && scene.charts.columns.iter().any(|column| column.most_changed.is_some());
+    let parts = &PARTS[..PARTS.len() - usize::from(scene.job.measure == Measure::Device)];
     let has_trend = scene.step_count() > 1;
     if has_differences || has_trend {
         ui.columns(usize::from(has_differences) + usize::from(has_trend), |columns| {
@@ -153,7 +155,7 @@ fn charts_ui(ui: &mut Ui, view: &mut View, scene: Scene, shown: &mut Shown) {
             }
             if has_trend {
                 let ui = &mut columns[usize::from(has_differences)];
-                let tools = |ui: &mut Ui| _ = kit::segmented_ui(ui, &mut shown.trend, &PARTS);
+                let tools = |ui: &mut Ui| _ = kit::segmented_ui(ui, &mut shown.trend, parts);
                 let clicked =
                     chart_card_ui(ui, &ui.words("ranks-trend"), "rank-trend", tools, |ui| trend::trend_ui(ui, scene));
                 shown.step = clicked.or(shown.step);
@@ -162,7 +164,7 @@ fn charts_ui(ui: &mut Ui, view: &mut View, scene: Scene, shown: &mut Shown) {
     }
     if scene.charts.pairs.len() > 1 {
         let tools = |ui: &mut Ui| {
-            kit::segmented_ui(ui, &mut shown.heat, &PARTS);
+            kit::segmented_ui(ui, &mut shown.heat, parts);
             heat::legend_ui(ui, scene);
         };
         chart_card_ui(ui, &ui.words("ranks-heat"), "rank-heat-map", tools, |ui| heat::heat_ui(ui, view, scene));

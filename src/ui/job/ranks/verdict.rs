@@ -14,13 +14,16 @@ use crate::ui::page::{Action, PageId, View};
 const MOST_STRAGGLERS: usize = 3;
 
 pub fn verdict_ui(ui: &mut Ui, view: &mut View, job: &JobComparison) {
+    let is_calm = job.stragglers.is_empty() && job.jobs.all(|job| job.imbalance.is_none());
+    let says_the_same = is_calm && without_stragglers(&job.jobs.base) == without_stragglers(&job.jobs.cand);
+    let sides = if says_the_same { &[Side::Cand] } else { job.sides() };
     kit::card_ui(ui, |ui| {
-        for (nth, &side) in job.sides().iter().enumerate() {
+        for (nth, &side) in sides.iter().enumerate() {
             if nth > 0 {
                 kit::rule_ui(ui);
             }
             ui.horizontal_top(|ui| {
-                if !job.is_one_run {
+                if sides.len() > 1 {
                     ui.allocate_ui_with_layout([92.0, 22.0].into(), Layout::left_to_right(Align::Center), |ui| {
                         ui.take_available_width();
                         kit::side_ui(ui, side);

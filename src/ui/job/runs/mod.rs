@@ -61,7 +61,9 @@ impl RunsPage {
             if can_fold {
                 kit::segmented_ui(ui, &mut self.shows_all, &[(false, "only-differences"), (true, "runs-all-settings")]);
             }
-            ui.label(text::caption(ui.say(&count.with("all", Value::count(settings.len())))));
+            if !settings.is_empty() {
+                ui.label(text::caption(ui.say(&count.with("all", Value::count(settings.len())))));
+            }
         });
         if settings.is_empty() {
             ui.label(text::weak(ui.words("runs-no-settings")));
