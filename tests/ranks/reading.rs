@@ -43,6 +43,20 @@ fn missing_and_damaged_ranks_are_named_and_the_rest_load() {
 }
 
 #[test]
+fn a_straggler_whose_file_is_missing_is_neither_new_nor_gone() {
+    let (whole, partial) = (Folder::kineto(4, training), Folder::kineto(4, training));
+    std::fs::remove_file(partial.path().join("rank2.json")).unwrap();
+    assert_eq!(causes(&whole.against(&partial)), [""; 0]);
+    assert_eq!(causes(&partial.against(&whole)), ["straggler"]);
+}
+
+#[test]
+fn ranks_that_recorded_different_steps_are_not_judged() {
+    let job = Folder::ascend(2, |rank| vec![(rank.into(), [80e3, 10e3 + 50e3 * f64::from(rank), 10e3])]).alone();
+    assert!(job.stragglers.is_empty() && !job.jobs.cand.can_name_stragglers && job.jobs.cand.longest_wait.is_none());
+}
+
+#[test]
 fn a_damaged_table_costs_only_what_it_holds() {
     let folder = Folder::even(3);
     folder.output(1, "communication.json", "{\"step1\": {\"collective\": {");

@@ -76,7 +76,7 @@ fn a_straggler_of_both_runs_is_no_finding() {
         ["candidate | 3 | no", "baseline | 3 | "]
     );
     assert_eq!(causes(&job), [""; 0]);
-    assert_has(&said(&job.notices), "In both runs: The others wait");
+    assert_has(&said(&job.notices), "In the baseline: The others wait");
 }
 
 #[test]

@@ -60,6 +60,8 @@ pub struct Job {
     pub steps: Vec<StepKey>,
     pub instances: Instances,
     pub gaps: Vec<Gap>,
+    /// Finding no straggler means that there is none.
+    pub can_name_stragglers: bool,
     /// Worst first.
     pub stragglers: Vec<Straggler>,
     /// Where most ranks are late together, so that none stands out: the rank that waits for them, and how long.
@@ -150,8 +152,10 @@ impl Job {
         job.gaps = gaps::of(&job);
         // Some ranks are not enough to blame any.
         if job.pending == 0 {
+            job.can_name_stragglers = job.shares_a_step();
             job.stragglers = stragglers::of(&job);
-            job.longest_wait = stragglers::longest_wait(&job).filter(|_| job.stragglers.is_empty());
+            job.longest_wait =
+                stragglers::longest_wait(&job).filter(|_| job.can_name_stragglers && job.stragglers.is_empty());
             job.stage_gap = stages::gap(&job);
             job.imbalance = stages::imbalance(&job, survey);
         }
@@ -172,11 +176,13 @@ impl Job {
         median(&mut ranks.iter().filter_map(|rank| rank.mean(&self.steps, figure)).collect::<Vec<_>>())
     }
 
-    /// Whether some stage has several ranks that communicated, so that finding no straggler means there is none.
-    pub fn can_name_stragglers(&self) -> bool {
-        let waits =
-            |rank: &RankFigures| rank.steps.iter().any(|step| step.parts.is_some_and(|parts| parts.exposed_comm > 0));
-        self.pending == 0 && self.stages().any(|ranks| ranks.len() > 1 && ranks.iter().any(waits))
+    /// Whether two ranks of a stage communicated in the same step.
+    fn shares_a_step(&self) -> bool {
+        let is_shared = |ranks: &[RankFigures], key: StepKey| {
+            let mut parts = ranks.iter().filter_map(move |rank| rank.step(key)?.parts);
+            parts.clone().nth(1).is_some() && parts.any(|parts| parts.exposed_comm > 0)
+        };
+        self.stages().any(|ranks| ranks.len() > 1 && self.steps.iter().any(|&key| is_shared(ranks, key)))
     }
 
     pub fn has_stages(&self) -> bool {

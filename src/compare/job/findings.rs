@@ -44,13 +44,15 @@ pub fn straggler_sentence(straggler: &Straggler) -> Message {
 }
 
 /// The worst straggler that both runs have. It explains no difference, so it is a note and no finding.
-pub(super) fn lasting_straggler(job: &JobComparison) -> Option<Message> {
-    Some(straggler_sentence(&job.stragglers.iter().find(|row| row.is_new == Some(false))?.straggler))
+pub(super) fn lasting_straggler(job: &JobComparison, side: Side) -> Option<Message> {
+    let rank = job.stragglers.iter().find(|row| row.is_new == Some(false))?.straggler.rank;
+    job.jobs[side].stragglers.iter().find(|straggler| straggler.rank == rank).map(straggler_sentence)
 }
 
 fn former_straggler(job: &JobComparison) -> Option<Finding> {
     let Pair { base, cand } = &job.jobs;
-    let old = base.stragglers.first().filter(|_| cand.can_name_stragglers() && cand.stragglers.is_empty())?;
+    let is_calm = cand.can_name_stragglers && cand.stragglers.is_empty() && cand.longest_wait.is_none();
+    let old = base.stragglers.first().filter(|old| is_calm && cand.rank(old.rank).is_some())?;
     Some(Finding {
         cause: "former straggler",
         subject: rank_subject(old.rank),

@@ -111,10 +111,10 @@ impl JobComparison {
             surveys,
         };
         job.findings = findings::find(&job);
-        let lasting = findings::lasting_straggler(&job);
+
         job.notices = job.of_both_runs(|side| {
             let of_captures = job.jobs[side].notices.iter().chain(&job.in_scope.runs[side].cycles.notes);
-            lasting.iter().chain(of_captures).cloned().collect()
+            findings::lasting_straggler(&job, side).into_iter().chain(of_captures.cloned()).collect()
         });
         job
     }

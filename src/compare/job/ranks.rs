@@ -63,10 +63,11 @@ pub(super) fn ranks(jobs: &Pair<Arc<Job>>) -> Rows<RankRow> {
 }
 
 pub(super) fn stragglers(jobs: &Pair<Arc<Job>>) -> Rows<StragglerRow> {
-    let can_tell = jobs.base.can_name_stragglers();
     let row = |side, straggler: &Straggler| {
         let is_new = jobs.base.stragglers.iter().all(|old| old.rank != straggler.rank);
-        let is_known = side == Side::Cand && can_tell;
+        // A baseline that lacks the rank may be smaller, or may have lost its files.
+        let could_show_it = jobs.base.rank(straggler.rank).is_some() || jobs.base.notices.is_empty();
+        let is_known = side == Side::Cand && jobs.base.can_name_stragglers && could_show_it;
         StragglerRow { side, straggler: straggler.clone(), is_new: is_known.then_some(is_new) }
     };
     let mut rows: Vec<StragglerRow> =

@@ -94,7 +94,7 @@ fn without_stragglers(job: &Job) -> Message {
     let key = match job.ranks.len() {
         _ if job.pending > 0 => "ranks-pending",
         ..2 => "ranks-only-one",
-        _ if job.can_name_stragglers() => "ranks-in-step",
+        _ if job.can_name_stragglers => "ranks-in-step",
         _ => "ranks-cannot-judge",
     };
     Message::new(key)
