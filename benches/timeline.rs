@@ -181,6 +181,10 @@ fn main() -> io::Result<()> {
         window.measure("a layer selected");
         window.frame([strike(Key::Num0), strike(Key::C)].concat());
         window.measure("coloured by difference");
+        window.frame(strike(Key::M));
+        println!("  range compared after {:.2?}", window.settle());
+        window.measure("with a range");
+        window.frame(strike(Key::Escape));
         window.search = "op_1";
         println!("  search done after {:.2?}", window.settle());
         window.measure("with a search");

@@ -67,7 +67,7 @@ fn the_2021_format_reads_like_todays() {
     assert_eq!((capture.threads.len(), capture.devices()), (1, vec![0, 1]));
     assert_eq!(capture.tasks.launch[1].unwrap().thread, capture.markers[0].thread);
     let blocks = &capture.memory.allocations;
-    assert_eq!((blocks.device[0], blocks.freed[0]), (HOST, Some(KINETO_BASE + 9000)));
+    assert_eq!((blocks.device[0], blocks.freed[0]), (HOST, None));
     assert!(capture.memory.levels.is_empty());
 }
 

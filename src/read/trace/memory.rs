@@ -45,7 +45,7 @@ pub fn from_events(mut events: Vec<MemoryEvent>) -> Memory {
     events.sort_by_key(|event| (event.at, event.index));
     follow_totals(&mut events);
     let Memory { mut allocations, mut levels, modules } = Memory::default();
-    // Without addresses, a release is taken to be of the latest block of its size.
+    // Without addresses, a release is taken to be of the latest block of its size, which is too unsure for a lifetime.
     let mut live: FxHashMap<(Device, i64), Vec<AllocationId>> = FxHashMap::default();
     for MemoryEvent { at, thread, device, bytes, address, allocated, reserved, .. } in events {
         let level = levels.len() as u32;
@@ -53,7 +53,7 @@ pub fn from_events(mut events: Vec<MemoryEvent>) -> Memory {
         if (bytes < 0 || address.is_some())
             && let Some(block) = blocks.pop()
         {
-            allocations.freed[block] = Some(at);
+            allocations.freed[block] = address.and(Some(at));
             allocations.counted_in[block].end = level;
         }
         if bytes > 0 {

@@ -6,12 +6,32 @@ use super::plot::Stage;
 use super::state::{Marks, State};
 use crate::model::{Pair, Side};
 use crate::ui::page::View;
+use crate::ui::timeline::help::Group;
 use crate::ui::timeline::navigation;
 
 /// A spike can be hit from this far, in points.
 const REACH: f32 = 2.0;
 /// How far a key moves the markers, in points.
 const NUDGE: f32 = 8.0;
+
+pub const HELP: [Group; 2] = [
+    (
+        "help-moving",
+        &[
+            (&["W", "S", "gesture-ctrl-wheel"], "help-zoom"),
+            (&["A", "D", "←", "→", "gesture-drag"], "help-pan"),
+            (&["F", "0"], "memory-all-steps"),
+        ],
+    ),
+    (
+        "help-comparing",
+        &[
+            (&["gesture-click", ",", "."], "help-markers"),
+            (&["P", "Esc"], "memory-back-to-peaks"),
+            (&["gesture-double-click"], "help-instant"),
+        ],
+    ),
+];
 
 /// Each side's highest total around `x`.
 pub fn marks_at(stage: &Stage, x: f32) -> Marks {
@@ -56,6 +76,7 @@ pub fn follow_keys(ui: &Ui, canvas: &Response, stage: &Stage, state: &mut State,
     for (key, _) in navigation::struck_keys(ui) {
         match key {
             Key::F | Key::Num0 => state.show_all(),
+            Key::Questionmark => state.shows_help = true,
             Key::P => state.mark_peaks(),
             Key::Escape if state.is_at_peaks() => state.select(view, None),
             Key::Escape => state.mark_peaks(),

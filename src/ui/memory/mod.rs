@@ -15,6 +15,7 @@ use state::State;
 
 use super::kit::{self, Icon, Kit, Tone, chart, theme};
 use super::page::{Page, View};
+use super::timeline::help::help_ui;
 use crate::analysis::memory::Space;
 use crate::compare::memory::{MemoryComparison, SpaceComparison};
 use crate::compare::table::Table;
@@ -76,8 +77,9 @@ impl MemoryPage {
     fn chart_ui(&mut self, ui: &mut Ui, view: &mut View, space: Space, has_both_spaces: bool) {
         let height = (ui.available_height() * PLOT_SHARE).max(130.0).round();
         let heading = ui.words(if space == Space::Device { "lane-memory" } else { "lane-host-memory" });
-        let (mut fits, legend) = (false, self.state.legend());
+        let (mut fits, mut helps, legend) = (false, false, self.state.legend());
         let tools = |ui: &mut Ui| {
+            helps = kit::icon_button_ui(ui, Icon::Keys, "timeline-help").clicked();
             fits = kit::icon_button_ui(ui, Icon::Fit, "memory-all-steps").clicked();
             if has_both_spaces {
                 spaces_ui(ui, &mut self.prefers_host);
@@ -88,6 +90,8 @@ impl MemoryPage {
         if fits {
             self.state.show_all();
         }
+        self.state.shows_help |= helps;
+        help_ui(ui, &gestures::HELP, &mut self.state.shows_help);
     }
 }
 

@@ -55,7 +55,7 @@ pub fn plot_ui(ui: &mut Ui, state: &mut State, view: &mut View, height: f32) {
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, ui.words("memory-plot")));
     let stage = Stage::new(&chart, state, area);
     gestures::follow_pointer(ui, &response, &stage, state, view);
-    if view.has_keyboard {
+    if view.has_keyboard && !state.shows_help {
         gestures::follow_keys(ui, &response, &stage, state, view);
     }
     state.camera.glide(ui);

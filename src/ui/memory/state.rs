@@ -41,6 +41,7 @@ pub struct State {
     /// Whose share is shaded under the curves.
     pub holder: Option<Holder>,
     pub held: Option<Arc<Curves>>,
+    pub shows_help: bool,
     followed: Selection,
     charting: Cached<Subject, Arc<Chart>>,
     tabulating: Cached<(Subject, Marks), Rows<MemoryRow>>,

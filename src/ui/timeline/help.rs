@@ -5,16 +5,14 @@ use eframe::egui::{Frame, Grid, Margin, Modal, Ui};
 use crate::ui::kit::{self, Icon, Kit, text};
 
 /// A heading, then for each line the keys and the catalogue key of what they do. A word in lower case is a key too.
-type Group = (&'static str, &'static [(&'static [&'static str], &'static str)]);
+pub type Group = (&'static str, &'static [(&'static [&'static str], &'static str)]);
 
-const GROUPS: [Group; 2] = [
+pub const GROUPS: [Group; 2] = [
     (
         "help-moving",
         &[
-            (&["W", "S"], "help-zoom"),
-            (&["gesture-ctrl-wheel"], "help-zoom"),
-            (&["A", "D", "←", "→"], "help-pan"),
-            (&["gesture-shift-drag"], "help-pan"),
+            (&["W", "S", "gesture-ctrl-wheel"], "help-zoom"),
+            (&["A", "D", "←", "→", "gesture-shift-drag"], "help-pan"),
             (&["gesture-wheel", "↑", "↓"], "help-scroll"),
             (&["gesture-alt-drag"], "help-zoom-range"),
             (&["F", "gesture-double-click"], "help-fit"),
@@ -42,17 +40,17 @@ const GROUPS: [Group; 2] = [
     ),
 ];
 
-pub fn help_ui(ui: &Ui, is_open: &mut bool) {
+pub fn help_ui(ui: &Ui, groups: &[Group], is_open: &mut bool) {
     if !*is_open {
         return;
     }
     let frame = Frame::popup(ui.style()).inner_margin(20);
     let modal = Modal::new(ui.scope_id().with("help")).frame(frame).show(ui.ctx(), |ui| {
-        ui.set_width(860.0);
+        ui.set_width(880.0);
         kit::heading_ui(ui, &ui.words("timeline-help"), |ui| {
             *is_open &= !kit::icon_button_ui(ui, Icon::Close, "help-close").clicked()
         });
-        ui.columns(GROUPS.len(), |columns| columns.iter_mut().zip(GROUPS).for_each(|(ui, group)| group_ui(ui, group)));
+        ui.columns(groups.len(), |columns| columns.iter_mut().zip(groups).for_each(|(ui, &group)| group_ui(ui, group)));
     });
     *is_open &= !modal.should_close();
 }

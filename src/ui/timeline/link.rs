@@ -17,6 +17,8 @@ use crate::ui::page::Selection;
 /// Of a call's kernels, this many are outlined and fewer get an arrow.
 const MOST_OUTLINES: usize = 256;
 const MOST_ARROWS: usize = 12;
+/// An outline would black out a narrower kernel, which is underlined instead.
+const LEAST_OUTLINED: f32 = 5.0;
 
 pub fn paint(ui: &Ui, stage: &Stage, state: &State, hovered: Option<Hovered>) {
     let palette = ui.palette();
@@ -66,7 +68,11 @@ fn paint_focus(ui: &Ui, painter: &Painter, stage: &Stage, focus: Focus) {
         let partners = end.partners(stage.scene, side, MOST_OUTLINES);
         let every = partners.len().div_ceil(MOST_ARROWS);
         for (place, partner) in partners.into_iter().filter_map(|partner| locate(stage, side, partner)).enumerate() {
-            outline(painter, partner, 1.0, palette.text.gamma_multiply(0.8));
+            if partner.width() < LEAST_OUTLINED {
+                painter.rect_filled(partner.with_min_y(partner.bottom() - partner.height().min(3.0)), 0, palette.text);
+            } else {
+                outline(painter, partner, 1.0, palette.text.gamma_multiply(0.8));
+            }
             if place % every == 0 {
                 let (call, task) = if end.slice.kind == Kind::Task { (partner, rect) } else { (rect, partner) };
                 paint_arrow(painter, call, task, palette.text.gamma_multiply(0.7));

@@ -11,7 +11,7 @@ pub(super) mod curve;
 mod drift;
 mod focus;
 mod gutter;
-mod help;
+pub(super) mod help;
 mod keys;
 mod labels;
 mod lanes;
@@ -152,7 +152,7 @@ fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) 
     let response = ui.interact(rect, ui.scope_id().with("tracks"), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, ui.say(&stage.description())));
     let hovered = pointer::handle(ui, &response, &stage, state, view);
-    if view.has_keyboard {
+    if view.has_keyboard && !state.shows_help {
         keys::handle(ui, &response, &stage, state, view);
     }
     state.range.refresh(ui.ctx(), scene);
@@ -171,10 +171,12 @@ fn page_ui(ui: &mut Ui, scene: &Arc<Scene>, state: &mut State, view: &mut View) 
     if response.has_focus() {
         ui.painter().rect_stroke(rect, 0, (1.0, ui.palette().accent), StrokeKind::Inside);
     }
-    if let Some(hovered) = hovered {
+    // A tooltip would hide the ribbon and the arrows that a click has just drawn.
+    let has_moved = ui.input(|input| input.pointer.time_since_last_movement() < input.pointer.time_since_last_click());
+    if let Some(hovered) = hovered.filter(|_| has_moved) {
         tooltip::show(&response, &stage, hovered);
     }
-    help::help_ui(ui, &mut state.shows_help);
+    help::help_ui(ui, &help::GROUPS, &mut state.shows_help);
 }
 
 impl<'a> Stage<'a> {

@@ -18,7 +18,7 @@ fn anchor(ui: &Ui, track: Rangef) -> f64 {
 pub fn follow_wheel(ui: &Ui, camera: &mut Camera, track: Rangef) {
     let (zoom, sideways) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x));
     if zoom != 1.0 || sideways != 0.0 {
-        camera.zoom(f64::from(zoom).powi(2), anchor(ui, track));
+        camera.zoom(f64::from(zoom), anchor(ui, track));
         follow_hand(camera, track, sideways);
     }
 }

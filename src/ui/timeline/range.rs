@@ -118,12 +118,12 @@ impl RangeState {
     fn table_ui(&mut self, ui: &mut Ui, excerpt: &Excerpt, view: &mut View) {
         let selection = if self.shows_kernels {
             let rows = &excerpt.kernels.by_name;
-            let table = TableUi::new(&rows.table).name("name").measure("calls").measure("us");
+            let table = TableUi::new(&rows.table).name("name").measure("us").measure("calls").optional();
             table.show(ui, &mut self.kernels).picked.map(|row| Selection::Kernel(rows[row].key.name))
         } else {
             let rows = &excerpt.operators;
-            let table = TableUi::new(&rows.table).name("name").column("base_calls").column("cand_calls");
-            let table = table.brief_measure("host_us").brief_measure("device_us");
+            let table = TableUi::new(&rows.table).name("name").brief_measure("host_us").brief_measure("device_us");
+            let table = table.measure("calls").optional();
             table.show(ui, &mut self.operators).picked.and_then(|row| rows[row].name).map(Selection::Operator)
         };
         selection.into_iter().for_each(|selection| view.select(selection));
