@@ -17,6 +17,9 @@ use twintrace::ui::memory::MemoryPage;
 use twintrace::ui::page::{Action, Page, Selection, View};
 use twintrace::ui::timeline::TimelinePage;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const FRAMES: usize = 400;
 const NAMES: u64 = 300;
 const SCREENS: [Vec2; 2] = [vec2(1920.0, 1080.0), vec2(3840.0, 2160.0)];

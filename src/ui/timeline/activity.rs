@@ -68,7 +68,7 @@ impl Activity {
         let mut blocks = Blocks::new(painter);
         for ((part, layer), pyramid) in self.layers(profile).into_iter().zip(&self.pyramids) {
             let mut shares = vec![0.0; axis.track.span().ceil() as usize];
-            pyramid.visit(axis.sight(0.5), covered(layer), |run| spread(&mut shares, axis, run));
+            pyramid.visit(axis.sight(1.0), covered(layer), |run| spread(&mut shares, axis, run));
             let colour = palette.parts()[part as usize];
             let colour = if part >= Part::Free { palette.surface.lerp_to_gamma(colour, 0.5) } else { colour };
             for (column, share) in shares.into_iter().enumerate().filter(|&(_, share)| share > 0.02) {

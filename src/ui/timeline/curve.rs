@@ -117,7 +117,7 @@ impl Curve {
         let stroke = |from: f32, to: f32| Rangef::new(from - width / 2.0, to + width / 2.0);
         let mut before = None;
         let item = |index| plateau(&self.samples, index, self.end);
-        self.pyramid.visit(axis.sight(0.75), item, |Plateau { span, low, high, last }| {
+        self.pyramid.visit(axis.sight(1.0), item, |Plateau { span, low, high, last }| {
             let (x, y) = (axis.x_range(span), scale.y_of(last));
             let from = before.replace(last).unwrap_or(last);
             if let Some(fill) = pen.fill.filter(|_| area.snap(x.max) > area.snap(x.min)) {

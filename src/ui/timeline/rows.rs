@@ -7,6 +7,9 @@ use super::pyramid::{Pyramid, Sight, Summary};
 use crate::compare::timeline::{Event, Place};
 use crate::model::{Capture, Name, Nanos, OperatorFlags, OperatorId, Span, TaskId};
 
+/// In a row with more slices than this, slivers are told apart half as finely.
+const CROWDED: usize = 20_000;
+
 /// The table of the capture that a slice is from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -94,7 +97,7 @@ impl<'a> Source<'a> {
 
     fn bar(&self, index: u32) -> Bar {
         let span = self.span(index as usize);
-        Bar { span, index, longest: span.duration() as f32 }
+        Bar { span, index, name: self.names[index as usize], longest: span.duration() as f32 }
     }
 }
 
@@ -103,6 +106,8 @@ impl<'a> Source<'a> {
 pub struct Bar {
     pub span: Span,
     pub index: u32,
+    /// Kept here because looking it up for every bar would miss the cache each time.
+    pub name: Name,
     longest: f32,
 }
 
@@ -129,6 +134,9 @@ impl Row {
     }
 
     pub fn visit(&self, source: &Source, sight: Sight, show: impl FnMut(Bar)) {
+        // A grain of one nanosecond can be many points wide, and stays as it is.
+        let coarsens = self.slices.len() > CROWDED && sight.grain_bits > 0;
+        let sight = Sight { grain_bits: sight.grain_bits + u32::from(coarsens), ..sight };
         self.pyramid.visit(sight, |place| source.bar(self.slices[place]), show);
     }
 
@@ -178,7 +186,8 @@ mod tests {
     #[test]
     fn overlapping_slices_get_rows_of_their_own() {
         let spans = [(0, 10), (2, 4), (3, 12), (4, 6), (10, 14), (12, 13)].map(|(start, end)| Span::new(start, end));
-        let source = Source { names: &[], spans: &spans, flags: &[], capture_end: 14 };
+        let names = [Name::from("kernel"); 6];
+        let source = Source { names: &names, spans: &spans, flags: &[], capture_end: 14 };
         let rows: Vec<Vec<u32>> = pack(&source, &[0, 1, 2, 3, 4, 5]).into_iter().map(|row| row.slices).collect();
         assert_eq!(rows, [vec![0, 4], vec![1, 3, 5], vec![2]]);
     }

@@ -13,7 +13,7 @@ use super::labels::{self, Labels};
 use super::lanes::{Content, Lane, Section};
 use super::layout::{Entry, Pane, Placed};
 use super::pyramid::Sight;
-use super::rows::{Kind, Row, Source};
+use super::rows::{Bar, Kind, Row, Source};
 use super::scene::Sheet;
 use super::state::State;
 use crate::compare::timeline::Shift;
@@ -110,10 +110,12 @@ impl Brush<'_> {
         labels: &mut Labels,
     ) {
         let (source, shifts) = (self.sheet.source(kind), self.stage.scene.shifts(self.side, kind));
-        let fill = |index: usize| match self.colouring {
-            Colouring::Difference => self.fills.of_shift(shifts.get(index).copied().unwrap_or(Shift::NotCompared)),
+        let fill = |bar: Bar| match self.colouring {
+            Colouring::Difference => {
+                self.fills.of_shift(shifts.get(bar.index as usize).copied().unwrap_or(Shift::NotCompared))
+            }
             Colouring::Name if lane.key.section == Section::Communication => self.fills.communication,
-            Colouring::Name => self.fills.of_name(source.names[index]),
+            Colouring::Name => self.fills.of_name(bar.name),
         };
         // The tasks of neighbouring steps interleave, so they are paled one by one.
         let is_outside =
@@ -121,11 +123,11 @@ impl Brush<'_> {
         let surface = self.palette().surface;
         let veiled =
             |index, colour: Color32| if is_outside(index) { colour.lerp_to_gamma(surface, VEIL) } else { colour };
-        let mut layer = |all: &[Row], fill: &dyn Fn(usize) -> Color32| {
+        let mut layer = |all: &[Row], fill: &dyn Fn(Bar) -> Color32| {
             let mut batch = Batch { blocks: Blocks::new(painter), labelled: Vec::new() };
             for (row, slices) in all.iter().enumerate().take(rows.end).skip(rows.start) {
-                self.row(&mut batch, &source, slices, self.pane.row_range(placed, row), |index| {
-                    veiled(index, fill(index))
+                self.row(&mut batch, &source, slices, self.pane.row_range(placed, row), |bar| {
+                    veiled(bar.index as usize, fill(bar))
                 });
             }
             batch.blocks.paint(painter);
@@ -143,10 +145,10 @@ impl Brush<'_> {
             None => layer(lane.rows(), &fill),
             Some(hits) => {
                 layer(lane.rows(), &|_| self.fills.dimmed);
-                layer(hits, &|index| match self.colouring {
+                layer(hits, &|bar| match self.colouring {
                     Colouring::Name => self.fills.hit,
-                    Colouring::Difference if self.fills.is_grey(fill(index)) => self.palette().faint,
-                    Colouring::Difference => fill(index),
+                    Colouring::Difference if self.fills.is_grey(fill(bar)) => self.palette().faint,
+                    Colouring::Difference => fill(bar),
                 });
             }
         }
@@ -162,13 +164,13 @@ impl Brush<'_> {
         marks.paint(painter);
     }
 
-    fn row(&self, batch: &mut Batch, source: &Source, row: &Row, y: Rangef, fill: impl Fn(usize) -> Color32) {
+    fn row(&self, batch: &mut Batch, source: &Source, row: &Row, y: Rangef, fill: impl Fn(Bar) -> Color32) {
         let Batch { blocks, labelled } = batch;
         let (y, track) = (blocks.snap_range(y), self.axis.track);
         let mut painted_to = track.min;
         row.visit(source, self.sight, |bar| {
             let (index, mut x) = (bar.index as usize, blocks.snap_range(self.axis.x_range(bar.span)));
-            let fill = fill(index);
+            let fill = fill(bar);
             if x.span() > 4.0 {
                 // A gap tells neighbours of one colour apart, and a sliver before it is not painted over.
                 x = Rangef::new(x.min.max(painted_to), x.max.min(track.max + 1.0) - blocks.pixel);
