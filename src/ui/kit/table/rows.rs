@@ -33,7 +33,8 @@ pub fn body_ui(
     let width = table.columns.last().map_or(0.0, |last| last.span.max).max(focus.rect.width());
     let output = area.show_rows(ui, ROW_HEIGHT, total, |ui, indices| {
         // Opening a row changes what is visible, so the places are read first.
-        for place in state.visible[indices].to_vec() {
+        let places = state.visible[indices].to_vec();
+        for place in places {
             let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
             let row = Row { place, index: state.line(place).row as usize, rect, focus };
             row.ui(ui, table, state, response);
