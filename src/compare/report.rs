@@ -18,7 +18,8 @@ impl<'a> Report<'a> {
     /// Ranked by effect on the step time.
     pub fn findings(self) -> Rows<Finding> {
         let of_job = self.job.into_iter().flat_map(|job| &job.findings);
-        findings::table(self.comparison.findings.iter().chain(of_job).cloned().collect())
+        let own = self.comparison.findings.iter().filter(|finding| !self.job.is_some_and(|job| job.overrules(finding)));
+        findings::table(own.chain(of_job).cloned().collect())
     }
 
     pub fn notices(self) -> impl Iterator<Item = &'a Message> {

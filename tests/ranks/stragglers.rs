@@ -1,6 +1,7 @@
 //! Gaps, stragglers and pipeline stages.
 
 use serde_json::json;
+use twintrace::compare::{Finding, Report};
 use twintrace::demo::{Change, Format, Job};
 use twintrace::model::{RankId, Side};
 
@@ -77,6 +78,18 @@ fn a_straggler_of_both_runs_is_no_finding() {
     );
     assert_eq!(causes(&job), [""; 0]);
     assert_has(&said(&job.notices), "In the baseline: The others wait");
+}
+
+#[test]
+fn against_a_typical_rank_a_stragglers_shorter_wait_is_no_gain() {
+    let folder = with_late(8, |rank| rank == 3, [9e3, 0.0]);
+    let mut request = request(folder.path(), folder.path());
+    request.choices.cand.rank = Some(3);
+    let (comparison, job) = (run(request.clone()), compare(request));
+    let findings = Report { comparison: &comparison, job: Some(&job) }.findings();
+    let is_gain = |finding: &Finding| finding.effect.is_some_and(|effect| effect < 0.0);
+    assert!(comparison.findings.iter().any(is_gain) && !findings.iter().any(is_gain));
+    assert_eq!(causes(&job), ["straggler"]);
 }
 
 #[test]

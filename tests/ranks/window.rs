@@ -75,7 +75,7 @@ fn every_page_names_what_the_demo_planted_in_both_languages() {
     let unresolved = regex::Regex::new(r"\{\$|(?m)^(ranks|comm|links|hardware|runs|job|phase|content)-[a-z]").unwrap();
     for (language, parts) in [
         (Language::English, ["Rank 5 holds up", "from rank 2 to rank 6", "1,650 MHz", "8.3.RC1"]),
-        (Language::Chinese, ["每步等待 rank 5", "从 rank 2 到 rank 6", "频率为 1,650 MHz", "8.3.RC1"]),
+        (Language::Chinese, ["等待 rank 5", "从 rank 2 到 rank 6", "频率为 1,650 MHz", "8.3.RC1"]),
     ] {
         let paths = vec![paths.base.clone(), paths.cand.clone()];
         let mut window = Driver::launch(Launch { paths, language: Some(language), ..Launch::default() });

@@ -15,13 +15,15 @@ job-link-subject = rank { $from } → { $to }
 
 ## Findings
 
-straggler-compute = 其他 rank 每步等待 rank { $rank } { $excess }，它的计算比其他 rank 多 { $extra }。
-straggler-free = 其他 rank 每步等待 rank { $rank } { $excess }，它的设备空闲比其他 rank 多 { $extra }。
-straggler-link = 其他 rank 每步等待 rank { $rank } { $excess }，它通过一条慢链路发送数据。
+straggler-compute = 其他 rank 每步要花 { $excess } 等待 rank { $rank }，它的计算比其他 rank 多 { $extra }。
+straggler-free = 其他 rank 每步要花 { $excess } 等待 rank { $rank }，它的设备空闲比其他 rank 多 { $extra }。
+straggler-link = 其他 rank 每步要花 { $excess } 等待 rank { $rank }，它通过一条慢链路发送数据。
 straggler-starts-late = { $straggler }它开始这一步的时间也更晚。
-straggler-is-gone = 不再有慢卡。基线中其他 rank 每步等待 rank { $rank } { $excess }。
+straggler-is-gone = 不再有慢卡。基线中其他 rank 每步要花 { $excess } 等待 rank { $rank }。
 straggler-and-others = { $first }同样偏慢的还有：{ $ranks }。
 straggler-is-new = { $straggler }基线中没有这种等待。
+straggler-waits-less = { $straggler }因此它等待通信的时间更短，这并不是收益。
+next-straggler-in-scope = 查看 rank { $rank } 在各次集合通信之前做了什么。
 next-straggler = 在 Rank 页将 rank { $rank } 与典型的 rank { $typical } 比较。
 stage-imbalance = 流水线阶段 { $heaviest } 每步比阶段 { $lightest } 多计算 { $extra }，其他阶段在通信中多等待 { $wait }。
 stage-imbalance-in = { $imbalance }多出的时间在 { $kernels }。
@@ -89,7 +91,7 @@ ranks-more-stragglers = 另有 { $count } 张慢卡，见 stragglers.csv。
 ranks-heaviest = 阶段 { $stage } 负载最重
 ranks-compare-stages = 比较 rank { $heavy } 与 rank { $light }
 ranks-in-step = { $count } 个 rank 中没有慢卡。
-ranks-late-together = 不能归咎于某一个 rank：多数 rank 同样偏慢，rank { $rank } 每步等待它们 { $wait }。
+ranks-late-together = 不能归咎于某一个 rank：多数 rank 同样偏慢，rank { $rank } 每步要花 { $wait } 等待它们。
 ranks-pending = 已读取 { $all } 个 rank 中的 { $count } 个，全部读完后才判定慢卡。
 ranks-only-one = 只有一个 rank。要查找慢卡，请打开包含作业全部 rank 的文件夹。
 ranks-cannot-judge = 无法判定慢卡：没有哪个阶段有两个在同一步中等待过通信的 rank。

@@ -18,7 +18,14 @@ pub(super) const MORE_FAULTS: f64 = 10.0;
 const NAMED_KERNELS: usize = 3;
 
 pub(super) fn find(job: &JobComparison) -> Vec<Finding> {
-    let found = [straggler(job), former_straggler(job), imbalance(job), slow_link(job), lower_clock(job)];
+    let found = [
+        straggler(job),
+        straggler_in_scope(job),
+        former_straggler(job),
+        imbalance(job),
+        slow_link(job),
+        lower_clock(job),
+    ];
     found.into_iter().flatten().chain(faults(job)).collect()
 }
 
@@ -47,6 +54,21 @@ pub fn straggler_sentence(straggler: &Straggler) -> Message {
 pub(super) fn lasting_straggler(job: &JobComparison, side: Side) -> Option<Message> {
     let rank = job.stragglers.iter().find(|row| row.is_new == Some(false))?.straggler.rank;
     job.jobs[side].stragglers.iter().find(|straggler| straggler.rank == rank).map(straggler_sentence)
+}
+
+/// Against another rank of its own run, a straggler waits less and would pass for the faster one.
+fn straggler_in_scope(job: &JobComparison) -> Option<Finding> {
+    let straggler = job.straggler_in_scope()?;
+    Some(Finding {
+        cause: "straggler",
+        subject: rank_subject(straggler.rank),
+        figure: Figure::new(None, Some(straggler.excess)),
+        unit: Unit::Time,
+        effect: Some(straggler.excess),
+        sentence: Message::new("straggler-waits-less").with("straggler", straggler_sentence(straggler)),
+        next_step: Message::new("next-straggler-in-scope").with("rank", id(straggler.rank)),
+        link: Link::Timeline,
+    })
 }
 
 fn former_straggler(job: &JobComparison) -> Option<Finding> {

@@ -23,10 +23,11 @@ use runs::{RunFacts, SettingRow};
 use surveys::Surveys;
 
 use super::table::{Rows, Table};
-use super::{Comparison, Finding};
+use super::{Comparison, Finding, Link};
 use crate::analysis::Measure;
 use crate::analysis::job::Job;
 use crate::analysis::job::gaps::Gap;
+use crate::analysis::job::stragglers::Straggler;
 use crate::model::{Message, Pair, Progress, Result, Side, Value};
 use crate::read::Run;
 
@@ -127,6 +128,18 @@ impl JobComparison {
     /// The sides that are worth showing apart.
     pub fn sides(&self) -> &'static [Side] {
         if self.is_one_run { &[Side::Cand] } else { &Side::BOTH }
+    }
+
+    /// The candidate's rank, where it holds up the run and the baseline is an ordinary rank of the same run.
+    fn straggler_in_scope(&self) -> Option<&Straggler> {
+        let late = self.jobs.each(|job| job.stragglers.iter().find(|straggler| straggler.rank == job.current));
+        late.cand.filter(|_| self.is_one_run && late.base.is_none())
+    }
+
+    /// Whether a finding about the two ranks in scope misleads, once the whole job is known.
+    pub fn overrules(&self, finding: &Finding) -> bool {
+        let waits_less = finding.link == Link::Communication && finding.effect.is_some_and(|effect| effect < 0.0);
+        waits_less && self.straggler_in_scope().is_some()
     }
 
     /// The sides whose ranks in scope are worth showing apart.
