@@ -25,8 +25,9 @@ pub fn run(arguments: &Compare, language: Language) -> Result<ExitCode> {
         write_files(arguments, Report { comparison: &comparison, job: Some(&job) })?;
         Ok((comparison, job))
     })?;
-    print(summary::write(Report { comparison: &comparison, job: Some(&job) }, arguments.format, language))?;
-    let status = exit_status(&comparison, arguments.fail_above, language);
+    let report = Report { comparison: &comparison, job: Some(&job) };
+    print(summary::write(report, arguments.format, language))?;
+    let status = exit_status(report, arguments.fail_above, language);
     // Freeing millions of rows only delays the exit, but an unpacked archive has to be removed.
     if comparison.request.runs.all(|run| run.unpacked.is_none()) {
         std::mem::forget((comparison, job));
@@ -70,9 +71,10 @@ fn write_files(arguments: &Compare, report: Report) -> Result<()> {
     folder.and(workbook)
 }
 
-fn exit_status(comparison: &Comparison, fail_above: Option<f64>, language: Language) -> Result<ExitCode> {
-    // Another rank stood in for a damaged one, and a script must not take that for what it asked.
-    if comparison.unreadable_ranks().inspect(|cause| complain(cause, language)).count() > 0 {
+fn exit_status(report: Report, fail_above: Option<f64>, language: Language) -> Result<ExitCode> {
+    let comparison = report.comparison;
+    // A script must not take a part of the job for the whole.
+    if report.damage().into_iter().inspect(|cause| complain(cause, language)).count() > 0 {
         return Ok(ERROR.into());
     }
     let Some(percent) = fail_above else { return Ok(ExitCode::SUCCESS) };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::job::JobComparison;
 use super::table::{Rows, Table};
 use super::{Comparison, Finding, findings};
+use crate::analysis::job::DAMAGED_RANK;
 use crate::model::Message;
 
 #[derive(Clone, Copy)]
@@ -24,6 +25,16 @@ impl<'a> Report<'a> {
 
     pub fn notices(self) -> impl Iterator<Item = &'a Message> {
         self.comparison.notices.iter().chain(self.job.into_iter().flat_map(|job| &job.notices))
+    }
+
+    /// Why ranks could not be read. The rest were compared without them.
+    pub fn damage(self) -> Vec<&'a Message> {
+        let of_jobs = self.job.into_iter().flat_map(|job| job.jobs.iter()).flat_map(|(_, job)| &job.notices);
+        let mut damage: Vec<_> = of_jobs.filter(|notice| notice.key == DAMAGED_RANK).collect();
+        if damage.is_empty() {
+            damage.extend(self.comparison.unreadable_ranks());
+        }
+        damage
     }
 
     /// Every table that is exported.

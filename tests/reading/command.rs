@@ -36,6 +36,16 @@ fn a_repair_is_reported_and_changes_no_figure() {
 }
 
 #[test]
+fn a_rank_that_is_cut_off_is_an_error_after_the_rest_is_compared() {
+    let folder = Folder::new();
+    let whole = folder.write("job/rank0.json", kineto(KINETO));
+    folder.write("job/rank1.json", &kineto(KINETO)[..900]);
+    let (status, text) = compare(&whole, whole.parent().unwrap());
+    assert!(status == Some(2) && text.contains("rank1.json") && text.contains("byte 900"), "{text}");
+    assert!(text.contains("The step time is the same."), "{text}");
+}
+
+#[test]
 fn a_file_that_is_cut_off_gets_no_verdict() {
     let folder = Folder::new();
     let (whole, cut) = (folder.write("whole.json", kineto(KINETO)), folder.write("cut.json", &kineto(KINETO)[..900]));

@@ -18,3 +18,6 @@ mod timeline;
 pub use calls::{Call, Group, Instances, Share};
 pub use ranks::{Job, Origin, RankFigures, RankStep, StepKey};
 pub use survey::{HardwareFiles, Survey};
+
+/// The key of the notice about a rank that has a file which cannot be read.
+pub const DAMAGED_RANK: &str = "job-rank-damaged";

@@ -208,7 +208,7 @@ fn steps_in_scope(ranks: &[RankFigures], scope: &Scope, picked: Option<&StepList
 /// The ranks that are damaged.
 fn notices(survey: &Survey) -> Vec<Message> {
     let of_rank = |id: RankId, cause: &Message| {
-        Message::new("job-rank-damaged").with("rank", Value::Id(id.into())).with("cause", cause.clone())
+        Message::new(super::DAMAGED_RANK).with("rank", Value::Id(id.into())).with("cause", cause.clone())
     };
     let tables = survey.tables.iter().flat_map(|(&id, tables)| tables.failures.iter().map(move |cause| (id, cause)));
     let timelines = survey.timelines.iter().filter_map(|(&id, timeline)| Some((id, timeline.as_ref().err()?)));
