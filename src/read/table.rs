@@ -130,7 +130,7 @@ impl Table {
     fn advance(&mut self) -> Result<bool> {
         let start = self.rows.position().byte();
         self.rows.get_mut().get_mut().1.set_limit(limits::EVENT_BYTES as u64);
-        let mut bytes = self.record.take().unwrap_or_else(StringRecord::new).into_byte_record();
+        let mut bytes = self.record.take().unwrap_or_default().into_byte_record();
         let found = self.rows.read_byte_record(&mut bytes).map_err(|error| self.input().get_ref().failure(error))?;
         self.record = found.then(|| StringRecord::from_byte_record_lossy(bytes));
         if self.input().limit() == 0 { Err(input::too_large(start)) } else { Ok(found) }

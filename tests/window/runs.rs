@@ -1,4 +1,4 @@
-//! A pair of runs small enough to check by hand.
+//! A pair of runs small enough to check by arithmetic.
 
 use std::path::{Path, PathBuf};
 
