@@ -20,6 +20,8 @@ pub struct Imbalance {
     pub extra_kernels: Vec<(Name, f64)>,
 }
 
+type Rule<'a> = &'a dyn Fn(&RankId) -> Option<usize>;
+
 /// The stage of each of `ids`: by the cluster's table, else the pipeline group, else Megatron's order of ranks.
 pub(super) fn assign(survey: &Survey, settings: &Settings, ids: &[RankId]) -> Vec<usize> {
     let by_table = |&id: &RankId| survey.cluster.steps.stages.iter().position(|stage| stage.contains(&id));
@@ -30,7 +32,7 @@ pub(super) fn assign(survey: &Survey, settings: &Settings, ids: &[RankId]) -> Ve
     let size = |key: &str| settings.get(key)?.parse::<usize>().ok();
     let stages = size(&format!("{}pipeline_model_parallel_size", setting::PARALLEL));
     let by_order = |&id: &RankId| (id as usize).checked_div(size(setting::WORLD_SIZE)?.checked_div(stages?)?);
-    let rules: [&dyn Fn(&RankId) -> Option<usize>; 3] = [&by_table, &by_group, &by_order];
+    let rules: [Rule; 3] = [&by_table, &by_group, &by_order];
     let assigned = rules.into_iter().find_map(|rule| ids.iter().map(rule).collect());
     assigned.filter(|_| !survey.is_by_device()).unwrap_or_else(|| vec![0; ids.len()])
 }

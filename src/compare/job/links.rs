@@ -59,6 +59,9 @@ pub struct Matrix {
     pub highest_bandwidth: f64,
 }
 
+/// Sorts the worst link first: whether it is not slow, whether it is idle, and its bandwidth or ratio.
+type Quality = (bool, bool, f64);
+
 impl Matrix {
     const MOST_CELLS: usize = 64;
 
@@ -71,7 +74,7 @@ impl Matrix {
         let ranks: BTreeSet<RankId> = own().flat_map(|(_, link)| [link.from, link.to]).collect();
         let ranks_per_cell = ranks.len().div_ceil(Self::MOST_CELLS).next_power_of_two();
         let ranks: Vec<RankId> = ranks.into_iter().step_by(ranks_per_cell).collect();
-        let worst = |quality: &dyn Fn(&LinkRow) -> Option<(bool, bool, f64)>| {
+        let worst = |quality: &dyn Fn(&LinkRow) -> Option<Quality>| {
             let mut cells = BTreeMap::new();
             for (place, link) in own().filter(|(_, link)| quality(link).is_some()) {
                 let [row, column] = [link.from, link.to].map(|rank| ranks.partition_point(|&first| first <= rank) - 1);
