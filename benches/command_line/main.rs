@@ -30,15 +30,6 @@ fn main() {
             section(&Runner::new(name));
         }
     }
-    // This one needs 10 GB of disk, so it runs only when named.
-    if names.iter().any(|name| name == "huge") {
-        let runner = Runner::new("huge");
-        runner.compare(
-            "two traces of 5 GB",
-            &Shape { steps: 5_600, ..Shape::USUAL }.write(runner.folder()),
-            &["--out", "out"],
-        );
-    }
 }
 
 fn forms(runner: &Runner) {
@@ -95,8 +86,6 @@ fn scaling(runner: &Runner) {
         });
         print_ratio(&format!("ten times the {name}"), large, small);
     }
-    let many = Shape { steps: 56, ranks: 64, ..Shape::USUAL }.write(runner.folder());
-    runner.compare("64 ranks of 50 MB", &many, &["--out", "out"]);
 }
 
 /// Runs the peers that are on the `PATH`.

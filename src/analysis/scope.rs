@@ -40,7 +40,9 @@ impl FromStr for StepList {
 
 impl FromIterator<i64> for StepList {
     fn from_iter<I: IntoIterator<Item = i64>>(numbers: I) -> Self {
-        let numbers: Vec<i64> = std::collections::BTreeSet::from_iter(numbers).into_iter().collect();
+        let mut numbers = Vec::from_iter(numbers);
+        numbers.sort_unstable();
+        numbers.dedup();
         Self(numbers.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect())
     }
 }

@@ -11,7 +11,7 @@ use super::identity::Identities;
 use super::operators::{joined, name_cell};
 use super::table::{Definition, Rows};
 use super::tree::shapes_cell;
-use super::verdict::{CallPairs, Judge, Variability, spread_cell};
+use super::verdict::{CallPairs, Judge, Spread, Variability};
 use crate::analysis::kernels::{KernelCalls, KernelKey, KernelUsage, by_key};
 use crate::analysis::{Scope, Series};
 use crate::model::{Figure, Name, Nanos, Pair, Side, TaskKind, Unit, Value};
@@ -33,6 +33,7 @@ pub struct KernelRow {
     pub verdict: Option<Verdict>,
     series: Pair<Series<KernelUsage>>,
     totals: Pair<KernelUsage>,
+    spread: Pair<Spread>,
     shortest: Pair<Option<Nanos>>,
     longest: Pair<Option<Nanos>>,
     /// Places in [`Kernels::sorts`].
@@ -198,6 +199,7 @@ impl Basis {
             calls: self.mean(|side| totals[side].calls),
             time: self.mean(|side| totals[side].time),
             verdict: None,
+            spread: Pair::default(),
             shortest: Pair::from_fn(|side| durations(side).min()),
             longest: Pair::from_fn(|side| durations(side).max()),
             series,
@@ -221,7 +223,7 @@ impl Basis {
             .compared("us", Unit::Time, |row| row.time)
             .column("verdict", |row| row.verdict)
             .paired("spread_us", move |row, side| {
-                spread_cell(row.time[side], || row.series[side].per_step(steps[side], |usage| usage.time))
+                row.spread[side].cell(row.time[side], || row.series[side].per_step(steps[side], |usage| usage.time))
             })
             .paired("mean_us", |row, side| {
                 let KernelUsage { calls, time, .. } = row.totals[side];

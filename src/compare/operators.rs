@@ -7,7 +7,7 @@ use super::Verdict;
 use super::align::Alignment;
 use super::rewrites::Rewrites;
 use super::table::{Definition, Rows};
-use super::verdict::{CallPairs, Judge, Variability, spread_cell};
+use super::verdict::{CallPairs, Judge, Spread, Variability};
 use crate::analysis::memory::{MemoryView, Space};
 use crate::analysis::operators::{Meter, Renames, Usage};
 use crate::analysis::{Scope, Series};
@@ -46,6 +46,7 @@ impl Recorded {
 pub struct Cost {
     series: Pair<Series<Usage>>,
     totals: Pair<Usage>,
+    spread: Pair<Spread>,
     steps: Pair<u32>,
     recorded: Recorded,
     /// On device time, or on host time for calls that launch nothing.
@@ -57,7 +58,15 @@ pub struct Cost {
 impl Cost {
     pub(super) fn new(series: Pair<Series<Usage>>, scopes: &Pair<Scope>, recorded: Recorded) -> Self {
         let steps = scopes.each(|scope| scope.steps.len() as u32);
-        Self { totals: series.each(Series::total), series, steps, recorded, verdict: None, host_verdict: None }
+        Self {
+            totals: series.each(Series::total),
+            series,
+            spread: Pair::default(),
+            steps,
+            recorded,
+            verdict: None,
+            host_verdict: None,
+        }
     }
 
     fn mean(&self, known: Pair<bool>, field: fn(&Usage) -> i64) -> Figure {
@@ -158,8 +167,8 @@ impl Cost {
             .paired("spread_us", |row, side| {
                 let cost = row.as_ref();
                 match cost.device().largest() > 0.0 {
-                    true => spread_cell(cost.device()[side], || cost.per_step(side, |usage| usage.device)),
-                    false => spread_cell(cost.host()[side], || cost.per_step(side, |usage| usage.host)),
+                    true => cost.spread[side].cell(cost.device()[side], || cost.per_step(side, |usage| usage.device)),
+                    false => cost.spread[side].cell(cost.host()[side], || cost.per_step(side, |usage| usage.host)),
                 }
             })
     }

@@ -1,5 +1,7 @@
 //! Whether a difference is more than noise.
 
+use std::sync::OnceLock;
+
 use crate::analysis::{Scope, median};
 use crate::model::{Figure, Nanos, Pair, TaskKind, Value};
 
@@ -229,7 +231,13 @@ pub(super) fn spread(values: &[f64]) -> Option<f64> {
     (count > 1.0).then(|| (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt())
 }
 
-/// The cell for a spread, which a single step does not have.
-pub(super) fn spread_cell(known: Option<f64>, values: impl FnOnce() -> Vec<f64>) -> Value {
-    known.and_then(|_| spread(&values())).map(Value::time).into()
+/// A row's spread on one side. It takes a pass over all steps, so it is worked out once, when first asked for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spread(OnceLock<Option<f64>>);
+
+impl Spread {
+    /// Blank for a figure that is not `known`, and for a single step.
+    pub fn cell(&self, known: Option<f64>, values: impl FnOnce() -> Vec<f64>) -> Value {
+        known.and_then(|_| *self.0.get_or_init(|| spread(&values()))).map(Value::time).into()
+    }
 }

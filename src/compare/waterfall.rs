@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::identity::Identities;
 use super::summary::steps_comparable;
 use super::table::{Definition, Rows};
-use super::verdict::{CallPairs, Judge, Variability, spread_cell};
+use super::verdict::{CallPairs, Judge, Spread, Variability};
 use super::{Link, Verdict};
 use crate::analysis::leaves::{self, Activity, Cause, Leaf};
 use crate::analysis::{Category, Part, Scope, Series};
@@ -32,6 +32,7 @@ pub struct Bar {
     /// The rows behind it.
     pub link: Link,
     series: Pair<Series<Nanos>>,
+    spread: Pair<Spread>,
 }
 
 pub struct Waterfall {
@@ -114,7 +115,12 @@ impl Builder {
             Cause::Collective(kind) => (Value::Word(kind), Link::Communication),
             _ => (Value::Word(group_word(cause)), Link::Timeline),
         };
-        Bar { depth: 2, part, cause, label, time: self.mean(part, &series), verdict: None, link, series }
+        self.bar(2, (part, cause), label, link, series)
+    }
+
+    fn bar(&self, depth: u32, (part, cause): Leaf, label: Value, link: Link, series: Pair<Series<Nanos>>) -> Bar {
+        let time = self.mean(part, &series);
+        Bar { depth, part, cause, label, time, verdict: None, link, series, spread: Pair::default() }
     }
 
     fn mean(&self, part: Option<Part>, series: &Pair<Series<Nanos>>) -> Figure {
@@ -138,8 +144,7 @@ impl Builder {
         members
             .iter()
             .for_each(|member| Side::BOTH.into_iter().for_each(|side| series[side].merge(&member.series[side])));
-        let (part, cause) = (members[0].part, members[0].cause);
-        let bar = Bar { depth, part, cause, label, time: self.mean(part, &series), verdict: None, link, series };
+        let bar = self.bar(depth, (members[0].part, members[0].cause), label, link, series);
         Bar { verdict: self.verdict(&bar), ..bar }
     }
 
@@ -171,7 +176,7 @@ impl Builder {
             .difference("us", Unit::Time, move |bar| if comparable { bar.time } else { Figure::default() })
             .column("verdict", |bar| bar.verdict)
             .paired("spread_us", move |bar, side| {
-                spread_cell(bar.time[side], || bar.series[side].per_step(steps[side], |&time| time))
+                bar.spread[side].cell(bar.time[side], || bar.series[side].per_step(steps[side], |&time| time))
             })
     }
 }
