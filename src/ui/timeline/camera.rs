@@ -192,7 +192,8 @@ mod tests {
     #[test]
     fn zooming_from_a_year_to_a_nanosecond_stays_exact() {
         let (origin, year) = (1_700_000_000_000_000_000, 31_536_000_000_000_000);
-        let (track, bounds) = (Rangef::new(100.0, 900.0), Span::new(0, year));
+        // Far from the bounds, which would push the view off its anchor.
+        let (track, bounds) = (Rangef::new(100.0, 900.0), Span::new(0, 2 * year));
         let mut camera = Camera::new(bounds, Viewport::around(Span::new(year - 9, year - 1), 1.0));
         let axis = camera.axis(track, origin);
         assert_eq!([8, 7].map(|before| axis.x_of(origin + year - before)), [200.0, 300.0]);
