@@ -8,7 +8,7 @@ mod sections;
 use eframe::egui::{Align, Frame, Label, Layout, Margin, Role, ScrollArea, Ui, UiBuilder};
 use facts::Facts;
 
-use super::kit::{self, Icon, Kit, Task, text};
+use super::kit::{self, Icon, Kit, Latest, text};
 use super::page::{Action, NameKind, PageId, Selection, View};
 use crate::analysis::markers;
 use crate::analysis::names::short_name;
@@ -17,11 +17,8 @@ use crate::model::UNMARKED_STEP;
 
 #[derive(Default)]
 pub struct Details {
-    /// The revision and the selection that were asked about last.
-    asked: Option<(u64, Selection)>,
-    task: Task<Option<Facts>>,
-    /// Stays until its successor is there, so that the panel does not flicker.
-    facts: Option<(Selection, Facts)>,
+    /// By revision and selection.
+    facts: Latest<(u64, Selection), Facts>,
 }
 
 impl Details {
@@ -31,9 +28,15 @@ impl Details {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, page: PageId, view: &mut View) {
-        self.refresh(ui, view);
+        let comparison = view.comparison.clone();
+        let gather =
+            move |&(_, selection): &_| Facts::of(&comparison, selection).unwrap_or_else(|| Facts::absent(selection));
+        let latest = self.facts.get(ui.ctx(), (view.revision, view.selection), gather);
         ui.take_available_space();
-        let Some((selection, facts)) = &self.facts else { return };
+        // Facts of an earlier comparison would lead to rows that are gone.
+        let Some(((_, selection), facts)) = latest.filter(|((revision, _), _)| *revision == view.revision) else {
+            return;
+        };
         let builder = UiBuilder::new().accessibility_role(Role::Complementary).accessibility_label(ui.words("details"));
         ui.scope_builder(builder, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -47,20 +50,6 @@ impl Details {
                 });
             });
         });
-    }
-
-    fn refresh(&mut self, ui: &Ui, view: &View) {
-        let (comparison, selection) = (view.comparison.clone(), view.selection);
-        let before = self.asked.replace((view.revision, selection));
-        if before != self.asked {
-            self.facts.take_if(|_| before.is_some_and(|(revision, _)| revision != view.revision));
-            self.task.start(ui, move |_| Ok(Facts::of(&comparison, selection)));
-        }
-        match self.task.poll() {
-            Some(Ok(facts)) => self.facts = Some((selection, facts.unwrap_or_else(|| Facts::absent(selection)))),
-            Some(Err(failure)) => kit::notify(ui, failure),
-            None => {}
-        }
     }
 }
 

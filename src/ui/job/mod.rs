@@ -9,12 +9,12 @@ mod runs;
 use std::sync::Arc;
 
 pub use communication::CommunicationPage;
-use eframe::egui::{Context, Ui};
+use eframe::egui::Ui;
 pub use hardware::HardwarePage;
 pub use ranks::RanksPage;
 pub use runs::RunsPage;
 
-use super::kit::{self, Kit, Task, Tone};
+use super::kit::{self, Kit, Tone};
 use super::page::{Action, View};
 use crate::analysis::job::Job;
 use crate::compare::job::JobComparison;
@@ -78,34 +78,5 @@ struct JobKey(Arc<JobComparison>);
 impl PartialEq for JobKey {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-/// A value that is worked out in the background. The old one stays until the new is there, so nothing flickers.
-struct Latest<K, T> {
-    asked: Option<K>,
-    value: Option<(K, T)>,
-    task: Task<(K, T)>,
-}
-
-impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Latest<K, T> {
-    /// The newest value, with the key that it was made from.
-    fn get(&mut self, ctx: &Context, key: K, work: impl FnOnce(&K) -> T + Send + 'static) -> Option<&(K, T)> {
-        match self.task.poll() {
-            Some(Ok(value)) => self.value = Some(value),
-            Some(Err(failure)) => kit::notify(ctx, failure),
-            None => {}
-        }
-        if self.asked.as_ref() != Some(&key) {
-            self.asked = Some(key.clone());
-            self.task.start(ctx, move |_| Ok((key.clone(), work(&key))));
-        }
-        self.value.as_ref()
-    }
-}
-
-impl<K, T> Default for Latest<K, T> {
-    fn default() -> Self {
-        Self { asked: None, value: None, task: Task::default() }
     }
 }

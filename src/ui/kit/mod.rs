@@ -1,26 +1,36 @@
 //! What every page is built from: the theme, small widgets, charts, the table and background work.
+//!
+//! Parameters named `key` are catalogue keys; other text is shown as given.
 
 mod breakdown;
+mod cards;
 pub mod chart;
+mod controls;
 mod icons;
+mod labels;
+mod latest;
+mod notes;
 mod outbox;
 mod palette;
 mod table;
 mod task;
 pub mod text;
 pub mod theme;
-mod widgets;
 
 use std::cell::Cell;
 
 pub use breakdown::{BreakdownBar, PART_KEYS, breakdown_ui, parts_legend_ui};
+pub use cards::*;
+pub use controls::*;
 use eframe::egui::Ui;
 pub use icons::Icon;
+pub use labels::*;
+pub use latest::Latest;
+pub use notes::*;
 pub use outbox::{Request, notify, save_picture, take_requests};
 pub use palette::Palette;
 pub use table::{RowFilter, TableResponse, TableState, TableUi};
-pub use task::{Cached, Task, catch_panic, is_busy};
-pub use widgets::*;
+pub use task::{Task, catch_panic, is_busy};
 
 use crate::export::Language;
 use crate::model::{Message, Value};

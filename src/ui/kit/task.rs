@@ -6,7 +6,6 @@ use std::sync::{Arc, Weak};
 
 use eframe::egui::{Context, Id};
 
-use super::notify;
 use crate::model::{Message, Progress, Result, Value};
 
 /// A slot for one piece of work. Starting another, or dropping the slot, cancels it.
@@ -82,39 +81,5 @@ impl<T> Default for Task<T> {
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
         self.cancel();
-    }
-}
-
-/// A value that is worked out in the background whenever its key changes.
-pub struct Cached<K, T> {
-    key: Option<K>,
-    value: Option<T>,
-    task: Task<T>,
-}
-
-impl<K: PartialEq, T: Send + 'static> Cached<K, T> {
-    /// `None` until the value for this very key is there. A failure becomes a notice.
-    pub fn get(
-        &mut self,
-        ctx: &Context,
-        key: K,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
-    ) -> Option<&T> {
-        if self.key.as_ref() != Some(&key) {
-            (self.key, self.value) = (Some(key), None);
-            self.task.start(ctx, work);
-        }
-        match self.task.poll() {
-            Some(Ok(value)) => self.value = Some(value),
-            Some(Err(failure)) => notify(ctx, failure),
-            None => {}
-        }
-        self.value.as_ref()
-    }
-}
-
-impl<K, T> Default for Cached<K, T> {
-    fn default() -> Self {
-        Self { key: None, value: None, task: Task::default() }
     }
 }

@@ -9,7 +9,7 @@ use crate::compare::Comparison;
 use crate::compare::memory::{Course, Holder, MemoryRow, Track};
 use crate::compare::table::Rows;
 use crate::model::{Figure, Message, Pair, Side, Span, UNMARKED_STEP, Value};
-use crate::ui::kit::Cached;
+use crate::ui::kit::Latest;
 use crate::ui::page::{Action, PageId, Selection, View};
 use crate::ui::timeline::camera::{Camera, Viewport};
 use crate::ui::timeline::curve::Curve;
@@ -43,9 +43,9 @@ pub struct State {
     pub held: Option<Arc<Curves>>,
     pub shows_help: bool,
     followed: Selection,
-    charting: Cached<Subject, Arc<Chart>>,
-    tabulating: Cached<(Subject, Marks), Rows<MemoryRow>>,
-    shading: Cached<(Subject, Holder), Arc<Curves>>,
+    charting: Latest<Subject, Arc<Chart>>,
+    tabulating: Latest<(Subject, Marks), Rows<MemoryRow>>,
+    shading: Latest<(Subject, Holder), Arc<Curves>>,
 }
 
 /// Which entries the plot's legend needs.
@@ -113,7 +113,7 @@ impl State {
         self.follow(view);
         let (subject, comparison) = ((view.revision, space), view.comparison.clone());
         let Some(chart) =
-            self.charting.get(ctx, subject, move |_| Ok(Arc::new(Chart::new(&comparison, space)))).cloned()
+            self.charting.current(ctx, subject, move |_| Arc::new(Chart::new(&comparison, space))).cloned()
         else {
             (self.alive, self.held) = (None, None);
             return;
@@ -129,18 +129,18 @@ impl State {
             self.alive = None;
         } else {
             // The last table stays until the next is there, so that dragging a marker does not flicker.
-            let tabulate = move |_: &_| Ok(comparison.memory.alive_at(&comparison.scopes, space, instants));
-            self.alive = self.tabulating.get(ctx, (subject, self.marks), tabulate).cloned().or(self.alive.take());
+            let tabulate = move |_: &_| comparison.memory.alive_at(&comparison.scopes, space, instants);
+            self.alive = self.tabulating.current(ctx, (subject, self.marks), tabulate).cloned().or(self.alive.take());
         }
         let comparison = view.comparison.clone();
         self.held = self.holder.and_then(|holder| {
             let shade = move |_: &_| {
                 let held = comparison.memory.held_by(&comparison.scopes, &chart.course, holder);
-                Ok(Arc::new(Pair::from_fn(|side| {
+                Arc::new(Pair::from_fn(|side| {
                     curve(&chart.course.tracks[side], held[side].as_ref()?.iter().copied().map(Some))
-                })))
+                }))
             };
-            self.shading.get(ctx, (subject, holder), shade).cloned()
+            self.shading.current(ctx, (subject, holder), shade).cloned()
         });
     }
 

@@ -11,7 +11,7 @@ use crate::compare::Excerpt;
 use crate::compare::table::{Table, change};
 use crate::compare::timeline::{Place, Stretch};
 use crate::model::{Pair, Side, Span, Unit, Value};
-use crate::ui::kit::{self, Cached, Icon, Kit, TableState, TableUi, text};
+use crate::ui::kit::{self, Icon, Kit, Latest, TableState, TableUi, text};
 use crate::ui::page::{Selection, View};
 
 /// A range as the user marked it, on that side's clock.
@@ -32,7 +32,7 @@ pub struct RangeState {
     /// While the pointer is still down.
     pub marking: Option<(Side, Span)>,
     marked: Option<Marked>,
-    finding: Cached<Marked, Arc<Found>>,
+    finding: Latest<Marked, Arc<Found>>,
     found: Option<Arc<Found>>,
     shows_kernels: bool,
     operators: TableState,
@@ -57,9 +57,9 @@ impl RangeState {
             let scene = scene.clone();
             let find = move |_: &_| {
                 let stretch = scene.link.stretch(marked.side, marked.place, marked.span);
-                Ok(Arc::new(Found { stretch, excerpt: scene.comparison().excerpt(stretch.host) }))
+                Arc::new(Found { stretch, excerpt: scene.comparison().excerpt(stretch.host) })
             };
-            self.finding.get(ctx, marked, find).cloned()
+            self.finding.current(ctx, marked, find).cloned()
         });
     }
 

@@ -12,7 +12,7 @@ use super::state::next_place;
 use crate::analysis::Category;
 use crate::compare::Comparison;
 use crate::model::{Name, NameMap, Pair, Side};
-use crate::ui::kit::Cached;
+use crate::ui::kit::Latest;
 use crate::ui::page::{Selection, View};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +48,7 @@ struct Hits {
 #[derive(Default)]
 pub struct Search {
     query: Option<Query>,
-    finding: Cached<Query, Arc<Hits>>,
+    finding: Latest<Query, Arc<Hits>>,
     hits: Option<Arc<Hits>>,
     /// Among the stops.
     pub current: Option<usize>,
@@ -71,7 +71,7 @@ impl Search {
         }
         self.hits = self.query.clone().and_then(|query| {
             let scene = scene.clone();
-            self.finding.get(ctx, query.clone(), move |_| Ok(Arc::new(Hits::new(&scene, &query)))).cloned()
+            self.finding.current(ctx, query, move |query| Arc::new(Hits::new(&scene, query))).cloned()
         });
     }
 

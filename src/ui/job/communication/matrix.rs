@@ -7,10 +7,10 @@ use eframe::egui::{Align2, Color32, Grid, StrokeKind, Ui, pos2};
 use crate::compare::job::JobComparison;
 use crate::compare::job::links::{LinkRow, Matrix};
 use crate::model::{Message, Name, Profiler, Side, Unit, Value};
+use crate::ui::job::JobKey;
 use crate::ui::job::canvas::{Canvas, change_colour, label_stride, place_at, scale_ui};
-use crate::ui::job::{JobKey, Latest};
 use crate::ui::kit::chart::{self, chart_card_ui};
-use crate::ui::kit::{self, Kit, Palette, TableState, TableUi, text};
+use crate::ui::kit::{self, Kit, Latest, Palette, TableState, TableUi, text};
 
 const LARGEST_CELL: f32 = 64.0;
 const LARGEST_MATRIX: f32 = 560.0;

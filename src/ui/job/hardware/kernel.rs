@@ -6,9 +6,8 @@ use crate::analysis::names::short_name;
 use crate::compare::job::kernel_metrics::{KernelMetric, kernel_metrics};
 use crate::compare::kernels::KernelRow;
 use crate::model::{Name, Side, TaskKind, Unit, Value};
-use crate::ui::job::Latest;
 use crate::ui::kit::chart::chart_card_ui;
-use crate::ui::kit::{self, Kit, TableState, TableUi, text};
+use crate::ui::kit::{self, Kit, Latest, TableState, TableUi, text};
 use crate::ui::page::{Selection, View};
 
 #[derive(Default)]

@@ -9,9 +9,9 @@ use crate::analysis::job::hardware::SeriesKey;
 use crate::compare::job::JobComparison;
 use crate::model::{Name, Pair, Side, Unit, Value};
 use crate::ui::job::canvas::{Canvas, measured_plot};
-use crate::ui::job::{JobKey, Latest, scope_ui};
+use crate::ui::job::{JobKey, scope_ui};
 use crate::ui::kit::chart::{self, chart_card_ui};
-use crate::ui::kit::{self, Kit, TableState, TableUi, text};
+use crate::ui::kit::{self, Kit, Latest, TableState, TableUi, text};
 use crate::ui::page::View;
 
 const CURVE_POINTS: usize = 1200;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use eframe::egui::{ComboBox, Role, ScrollArea, Ui, WidgetInfo};
 
 use self::tables::Tables;
-use super::{JobKey, Latest, job_or_wait_ui, pick_rank};
+use super::{JobKey, job_or_wait_ui, pick_rank};
 use crate::analysis::job::stragglers::Reason;
 use crate::analysis::{Measure, Part};
 use crate::compare::job::JobComparison;
@@ -20,7 +20,7 @@ use crate::compare::job::charts::{RankCharts, Shown};
 use crate::compare::table::Table;
 use crate::model::{Message, Pair, RankId, Side, UNMARKED_STEP, Value};
 use crate::ui::kit::chart::chart_card_ui;
-use crate::ui::kit::{self, Kit, text};
+use crate::ui::kit::{self, Kit, Latest, text};
 use crate::ui::page::{Page, Selection, View};
 
 const PARTS: [(Option<Part>, &str); 5] = [
