@@ -100,7 +100,7 @@ fn shorten(name: &str) -> Option<String> {
     Some(if arguments.is_empty() { function.to_owned() } else { format!("{function}<{arguments}>") })
 }
 
-/// The text, cut to fit into a sentence or a terminal's column.
+/// The text, cut to fit: a name from a trace can be of any length.
 pub fn clipped(text: &str, characters: usize) -> String {
     text.char_indices().nth(characters).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -11,7 +11,7 @@ use facts::Facts;
 use super::kit::{self, Icon, Kit, Latest, text};
 use super::page::{Action, NameKind, PageId, Selection, View};
 use crate::analysis::markers;
-use crate::analysis::names::short_name;
+use crate::analysis::names::{clipped, short_name};
 use crate::compare::Comparison;
 use crate::model::UNMARKED_STEP;
 
@@ -71,9 +71,7 @@ fn header_ui(ui: &mut Ui, facts: &Facts, view: &mut View) {
     for (index, name) in names.iter().enumerate() {
         let arrow = if index > 0 { "→ " } else { "" };
         ui.add(
-            Label::new(text::heading(format!("{arrow}{}", text::abridged(&short_name(name), 200))))
-                .wrap()
-                .selectable(true),
+            Label::new(text::heading(format!("{arrow}{}", clipped(&short_name(name), 200)))).wrap().selectable(true),
         );
     }
     ui.add_space(2.0);

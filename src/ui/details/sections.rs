@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Label, Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::facts::{Body, Entry, Measured, Section, Time};
-use crate::analysis::names::short_name;
+use crate::analysis::names::{clipped, short_name};
 use crate::compare::table::change;
 use crate::model::{Message, Pair, Side, Unit, Value};
 use crate::ui::kit::{self, Icon, Kit, text};
@@ -91,7 +91,7 @@ pub fn section_ui(ui: &mut Ui, section: &Section, view: &mut View) {
     ui.add_space(3.0);
     match &section.body {
         Body::Text(value) => {
-            let words = RichText::new(text::abridged(&ui.spell(value), 2000)).monospace();
+            let words = RichText::new(clipped(&ui.spell(value), 2000)).monospace();
             ui.add(Label::new(words).wrap().selectable(true));
         }
         Body::Lines(lines) if lines.base == lines.cand => lines_ui(ui, &lines.base, &lines.cand),
@@ -119,7 +119,7 @@ fn lines_ui(ui: &mut Ui, lines: &[String], others: &[String]) {
         let shown = line.rmatch_indices('/').nth(1).map_or(line.as_str(), |(at, _)| &line[at + 1..]);
         let font = eframe::egui::TextStyle::Monospace.resolve(ui.style());
         if text::paint(ui.painter(), shown, font, colour, rect, Align2::LEFT_CENTER) || shown.len() < line.len() {
-            response.on_hover_text(text::abridged(line, 1000));
+            response.on_hover_text(clipped(line, 1000));
         }
     }
     more_ui(ui, lines.len().saturating_sub(MOST_LINES));
@@ -164,7 +164,7 @@ fn entry_ui(ui: &mut Ui, entry: &Entry, view: &mut View) {
         paint_numbers(ui, name.translate(vec2(0.0, (lines - 1.0) * (LINE_HEIGHT - 2.0))), &sides, &difference);
     }
     text::paint(ui.painter(), &short, text::regular(text::BODY), palette.accent, name, Align2::LEFT_CENTER);
-    if response.on_hover_text(text::abridged(&label, 1000)).clicked() {
+    if response.on_hover_text(clipped(&label, 1000)).clicked() {
         view.go(entry.leads_to.0, entry.leads_to.1);
     }
 }

@@ -3,6 +3,7 @@
 use eframe::egui::{Align2, Atom, Color32, Label, Rect, Response, RichText, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use super::{Kit, text};
+use crate::analysis::names::clipped;
 use crate::model::{Pair, Side, Value};
 
 /// Small print on one line, cut to the room that is left.
@@ -77,7 +78,7 @@ pub fn value_colour(ui: &Ui, value: &Value) -> Color32 {
 
 /// A name, each side's figure, and the verdict.
 pub fn figure_tooltip_ui(ui: &mut Ui, name: &str, figures: Pair<String>, verdict: Option<&'static str>) {
-    ui.label(text::strong(text::abridged(name, 600)));
+    ui.label(text::strong(clipped(name, 600)));
     ui.spacing_mut().interact_size.y = 16.0;
     for (side, figure) in figures.iter() {
         ui.horizontal(|ui| {

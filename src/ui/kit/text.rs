@@ -5,6 +5,8 @@ use std::sync::Arc;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{Align2, Color32, FontFamily, FontId, Galley, Painter, Rect, RichText};
 
+use crate::analysis::names::clipped;
+
 pub const SMALL: f32 = 11.5;
 pub const BODY: f32 = 13.0;
 pub const HEADING: f32 = 14.5;
@@ -60,11 +62,6 @@ pub fn paint(painter: &Painter, text: &str, font: FontId, colour: Color32, withi
     is_cut
 }
 
-/// At most `most` characters, since a name from a trace can be of any length.
-pub fn abridged(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
-}
-
 /// A keyword as the first word of a heading.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
@@ -73,5 +70,5 @@ pub fn capitalised(text: &str) -> String {
 
 /// A step marker's pattern, as the name that it stands for.
 pub fn plain_pattern(pattern: &str) -> String {
-    abridged(&pattern.trim_start_matches('^').trim_end_matches('$').replace(r"\d+", "N").replace('\\', ""), 48)
+    clipped(&pattern.trim_start_matches('^').trim_end_matches('$').replace(r"\d+", "N").replace('\\', ""), 48)
 }

@@ -10,7 +10,7 @@ use super::gutter::{INDENT, paint_chevron, paint_line};
 use super::labels::bare_name;
 use super::scene::Scene;
 use super::state::State;
-use crate::analysis::names::short_name;
+use crate::analysis::names::{clipped, short_name};
 use crate::compare::timeline::{Jump, Place};
 use crate::model::{Message, Unit, Value};
 use crate::ui::kit::{Kit, Palette, text};
@@ -169,7 +169,7 @@ fn jumps_ui(ui: &Ui, stage: &Stage, state: &mut State, view: &mut View, scale: S
         let size = ui.spell(&Value::Change(jump.size as f64, Unit::Time));
         let label = (taken.len() < most_taken && jump.size.abs() as f64 >= least).then(|| {
             let name = short_name(&stage.scene.sheets[jump.cause.0].name(jump.cause.1.into())).to_string();
-            let name = text::abridged(bare_name(&name), LONGEST_NAME);
+            let name = clipped(bare_name(&name), LONGEST_NAME);
             let name =
                 if jump.is_wait { ui.say(&Message::new("drift-before").with("name", Value::text(name))) } else { name };
             let named = format!("{size}  {name}");

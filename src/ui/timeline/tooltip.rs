@@ -7,7 +7,7 @@ use super::lanes::Content;
 use super::pointer::Hovered;
 use super::rows::{Kind, Slice};
 use super::{Stage, drift};
-use crate::analysis::names::{bracketed_shapes, short_name};
+use crate::analysis::names::{bracketed_shapes, clipped, short_name};
 use crate::compare::table::change;
 use crate::compare::timeline::{Event, Jump, Place, Shift};
 use crate::model::{Figure, Message, Nanos, Pair, Side, Unit, Value};
@@ -69,7 +69,7 @@ fn slice_ui(ui: &mut Ui, stage: &Stage, side: Side, slice: Slice) {
     let (scene, sheet) = (stage.scene, &stage.scene.sheets[side]);
     let (name, capture) = (sheet.name(slice), &sheet.profile.capture);
     let short = short_name(&name);
-    ui.add(Label::new(text::strong(text::abridged(&short, LONGEST_TEXT))).wrap());
+    ui.add(Label::new(text::strong(clipped(&short, LONGEST_TEXT))).wrap());
     let (full_name, shapes) = match slice.event() {
         Some(Event::Call(id)) => (name, capture.operators.shapes[id]),
         Some(Event::Task(id)) => (capture.tasks.name[id], sheet.profile.inputs(id).0),
@@ -82,7 +82,7 @@ fn slice_ui(ui: &mut Ui, stage: &Stage, side: Side, slice: Slice) {
         .map(|name| name.to_string())
         .chain(shapes.map(|shapes| bracketed_shapes(&shapes)))
     {
-        ui.add(Label::new(text::caption(text::abridged(&more, LONGEST_TEXT))).wrap());
+        ui.add(Label::new(text::caption(clipped(&more, LONGEST_TEXT))).wrap());
     }
     let slices = scene.both(side, slice);
     if slices.both().is_some() {
@@ -100,7 +100,7 @@ fn slice_ui(ui: &mut Ui, stage: &Stage, side: Side, slice: Slice) {
         (Shift::Removed, None) => "slice-removed",
         _ => "slice-not-compared",
     };
-    let others = group.map(|group| Value::text(text::abridged(&group.names[side.other()], LONGEST_TEXT)));
+    let others = group.map(|group| Value::text(clipped(&group.names[side.other()], LONGEST_TEXT)));
     ui.label(text::weak(ui.say(&Message::new(key).with("names", others))));
 }
 
@@ -125,7 +125,7 @@ pub(in crate::ui) fn figures_ui(ui: &mut Ui, rows: Vec<(String, Figure)>, unit: 
         ui.label(text::caption(ui.words("heading-difference")));
         ui.end_row();
         for (name, figure) in rows {
-            ui.label(text::weak(text::abridged(&name, 40)));
+            ui.label(text::weak(clipped(&name, 40)));
             let values = figure.map(|number| Value::measured(number, unit));
             for value in [values.base, values.cand, change(figure, unit)] {
                 ui.label(kit::value_text(ui, &value));
