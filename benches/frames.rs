@@ -1,7 +1,7 @@
 //! Times the window's frames on every page, and how long each kind of request takes to show its result.
 //!
 //! A frame is layout, tessellation and the screen reader's tree, without the GPU's part. Arguments pick inputs by name,
-//! and a number divides their size.
+//! a number divides their size, and two paths are opened in their place.
 
 #[path = "../tests/window/driver.rs"]
 mod driver;
@@ -10,6 +10,7 @@ mod driver;
 mod inputs;
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use driver::Driver;
@@ -28,6 +29,11 @@ fn main() {
     let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let (numbers, wanted): (Vec<String>, Vec<String>) =
         arguments.partition(|argument| argument.parse::<usize>().is_ok());
+    if let [base, cand] = &wanted[..]
+        && Path::new(base).exists()
+    {
+        return every_page(&mut Driver::open(base, cand));
+    }
     let divisor: usize = numbers.first().map_or(1, |number| number.parse().unwrap());
     let one_step = Shape { calls: 510_000 / divisor, ..Shape::USUAL };
     for (name, what, shape) in [
