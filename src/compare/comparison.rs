@@ -91,7 +91,7 @@ impl Comparison {
     /// Reads only the ranks that `previous` does not hold.
     pub fn new(request: Request, previous: Option<&Comparison>, progress: &Progress) -> Result<Self> {
         let loaded = scopes::load(&request, previous, progress)?;
-        let scopes = scopes::analyse(&request, &loaded)?;
+        let scopes = scopes::analyse(&request, &loaded, previous)?;
         progress.check()?;
         let (identities, meters) = rayon::join(
             || Identities::new(&scopes, &request.corrections),

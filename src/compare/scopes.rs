@@ -94,7 +94,29 @@ fn device_for(loaded: &Loaded, rank: RankId) -> Option<Device> {
         .filter(|device| loaded.run.ranks.len() == 1 && devices.len() > 1 && devices.contains(device))
 }
 
-pub(super) fn analyse(request: &Request, loaded: &Pair<Loaded>) -> Result<Pair<Scope>> {
+pub(super) fn analyse(request: &Request, loaded: &Pair<Loaded>, previous: Option<&Comparison>) -> Result<Pair<Scope>> {
+    let profiles = match previous.filter(|previous| has_same_profiles(previous, request, loaded)) {
+        Some(previous) => previous.scopes.each(|scope| scope.profiles.clone()),
+        None => both_profiles(request, loaded)?,
+    };
+    let scope = |side: Side| {
+        Scope::new(loaded[side].run.clone(), loaded[side].rank, profiles[side].clone(), &request.choices[side])
+    };
+    Pair::from_fn(scope).transpose()
+}
+
+/// Whether only the steps or the matches differ. A side's profiles depend on the other side, so both must stay.
+fn has_same_profiles(previous: &Comparison, request: &Request, loaded: &Pair<Loaded>) -> bool {
+    let marker = |request: &Request| request.step_marker.as_ref().map(ToString::to_string);
+    let is_same = |side: Side| {
+        let (scope, before, now) = (&previous.scopes[side], &previous.request.choices[side], &request.choices[side]);
+        Arc::ptr_eq(&scope.run, &loaded[side].run)
+            && (scope.rank, before.rank, before.device) == (loaded[side].rank, now.rank, now.device)
+    };
+    marker(&previous.request) == marker(request) && Side::BOTH.into_iter().all(is_same)
+}
+
+fn both_profiles(request: &Request, loaded: &Pair<Loaded>) -> Result<Pair<Vec<Arc<Profile>>>> {
     let any =
         |test: &dyn Fn(&Capture) -> bool| loaded.any(|loaded| loaded.captures.iter().any(|capture| test(capture)));
     let tables_only =
@@ -109,11 +131,7 @@ pub(super) fn analyse(request: &Request, loaded: &Pair<Loaded>) -> Result<Pair<S
     let options = Options { measure, device: None, ignore_types };
     let mut profiles = Pair::in_parallel(|side| profiles(request, side, &loaded[side], options)).transpose()?;
     categories::reconcile(&mut profiles);
-    let scope = |side: Side| {
-        let profiles = profiles[side].drain(..).map(Arc::new).collect();
-        Scope::new(loaded[side].run.clone(), loaded[side].rank, profiles, &request.choices[side])
-    };
-    Pair::from_fn(scope).transpose()
+    Ok(profiles.map(|own| own.into_iter().map(Arc::new).collect()))
 }
 
 fn profiles(request: &Request, side: Side, loaded: &Loaded, options: Options) -> Result<Vec<Profile>> {

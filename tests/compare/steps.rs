@@ -1,6 +1,9 @@
 //! Steps, ownership and the waterfall, on traces small enough to check by arithmetic.
 
-use twintrace::model::{Pair, Side};
+use std::sync::Arc;
+
+use twintrace::compare::{Comparison, Request};
+use twintrace::model::{Pair, Progress, Side};
 
 use crate::support::*;
 use crate::trace::Trace;
@@ -150,4 +153,22 @@ fn a_tree_a_hundred_thousand_deep_is_compared() {
     let comparison = compare(&nested("old"), &nested("new"));
     assert_eq!(comparison.alignment.pairs().count() as i64, DEPTH);
     assert_eq!(lookup(&comparison.operators.table, ("name", "call"), "cand_device_us"), Some(5.0));
+}
+
+#[test]
+fn other_steps_keep_the_profiles_and_another_marker_does_not() {
+    let mut trace = Trace::default();
+    trace.step(1, 0, 100).operator("turn", 0, 40).operator("turn", 40, 60);
+    trace.step(2, 100, 200).operator("turn", 100, 200);
+    let first = compare(&trace, &trace);
+    let again = |adjust: fn(&mut Request)| {
+        let mut request = first.request.clone();
+        adjust(&mut request);
+        let next = Comparison::new(request, Some(&first), &Progress::default()).unwrap();
+        (metric(&next, "step_us"), Arc::ptr_eq(&next.scopes.base.profiles[0], &first.scopes.base.profiles[0]))
+    };
+    let second_step = again(|request| request.choices.cand.steps = "2".parse().ok());
+    assert_eq!(second_step, (Pair::new(Some(150.0), Some(200.0)), true));
+    let turns = again(|request| request.step_marker = "turn".parse().ok());
+    assert_eq!(turns, (Pair::new(Some(100.0), Some(100.0)), false));
 }
