@@ -54,6 +54,7 @@ jobs:
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - if: matrix.kind == 'linux' || matrix.kind == 'macos'
         run: cargo install cargo-packager --version 0.11.8 --locked
+      - run: cargo install cargo-bundle-licenses --version 5.0.0 --locked
       - run: .ci/package ${{ matrix.kind }}
       - name: Start the program
         run: ${{ matrix.program }} --version
