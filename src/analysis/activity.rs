@@ -108,7 +108,7 @@ impl HostActivity {
         let of_thread = |thread: ThreadId| [&self.calls[thread], &self.operators[thread]];
         let threads = thread.into_iter().chain(main.filter(|&main| Some(main) != thread));
         let layers = [&self.collections].into_iter().chain(threads.flat_map(of_thread));
-        let layers: smallvec::SmallVec<[&Layer; 6]> =
+        let layers: smallvec::SmallVec<&Layer, 6> =
             layers.chain(thread.is_none().then_some(&self.any_thread)).collect();
         split(span, &layers, add);
     }

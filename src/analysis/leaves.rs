@@ -124,7 +124,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Deals the time in `bounds` to the tasks of one kind, equally where they overlap. Returns what none covered.
-    fn share(&self, kind: TaskKind, bounds: Span, add: &mut dyn FnMut(TaskId, Nanos)) -> smallvec::SmallVec<[Span; 2]> {
+    fn share(&self, kind: TaskKind, bounds: Span, add: &mut dyn FnMut(TaskId, Nanos)) -> smallvec::SmallVec<Span, 2> {
         let (spans, (ids, reach)) = (&self.profile.capture.tasks.span, &self.tasks[kind as usize]);
         let earlier = reach.partition_point(|&end| end <= bounds.start);
         let upcoming = ids[earlier..].iter().take_while(|&&id| spans[id].start < bounds.end);

@@ -8,7 +8,7 @@ use crate::model::{AllocationId, Capture, Device, HOST, LevelId, Name, NameMap, 
 
 /// Operators that only allocate. Their caller owns the memory, or they would own nearly everything.
 fn only_allocates(name: &str) -> bool {
-    let name = name.strip_prefix("aten::").unwrap_or(name);
+    let name = name.trim_prefix("aten::");
     ["empty", "new_empty", "resize_", "_resize_output", "allocate_workspace"]
         .iter()
         .any(|start| name.starts_with(start))

@@ -56,7 +56,7 @@ pub const AUTOGRAD: &str = "autograd::engine::evaluate_function: ";
 
 /// What tells a name apart: a C++ kernel's function and template arguments, a backward node, a ROCm GEMM's tiles.
 pub fn short_name(name: &str) -> Cow<'_, str> {
-    let name = name.strip_prefix(AUTOGRAD).unwrap_or(name);
+    let name = name.trim_prefix(AUTOGRAD);
     if name.starts_with("Cijk_") && name.len() > SHORT_NAME_LENGTH {
         let tells = |(place, word): &(usize, &str)| *place < 3 || word.starts_with(['M', 'W']) && word.contains('x');
         return (name.split('_').enumerate().filter(tells).map(|(_, word)| word).collect::<Vec<_>>().join("_") + "…")
@@ -70,7 +70,7 @@ pub fn short_name(name: &str) -> Cow<'_, str> {
 }
 
 fn shorten(name: &str) -> Option<String> {
-    let name = name.strip_prefix("void ").unwrap_or(name).replace("(anonymous namespace)::", "");
+    let name = name.trim_prefix("void ").replace("(anonymous namespace)::", "");
     let (path, rest) = name.split_at(name.find(['<', '('])?);
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     if !path.chars().all(|c| is_word(c) || c == ':') || !rest.ends_with([')', '>']) {

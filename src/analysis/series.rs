@@ -25,7 +25,7 @@ pub(super) use additive;
 
 /// One figure for each step that has any, by the step's place in its scope. The other steps are zero.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Series<T>(SmallVec<[(u32, T); 1]>);
+pub struct Series<T>(SmallVec<(u32, T), 1>);
 
 /// A series for each key.
 pub type Tally<K, T> = FxHashMap<K, Series<T>>;
@@ -40,7 +40,7 @@ impl<T: Copy + Default + AddAssign> Series<T> {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.0.extend_from_slice(&other.0);
+        self.0.extend(&other.0);
     }
 
     pub fn is_empty(&self) -> bool {

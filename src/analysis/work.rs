@@ -43,7 +43,7 @@ impl Flops {
         let operators = &profile.capture.operators;
         let (name, shapes, scalars) = (operators.name[id], operators.shapes[id], operators.scalars[id]);
         *self.known.entry((name, [shapes, scalars, output])).or_insert_with(|| {
-            let scalars: Vec<&str> = scalars.map(|scalars| scalars.as_str().split(';').collect()).unwrap_or_default();
+            let scalars: Vec<&str> = scalars.map_or_default(|scalars| scalars.as_str().split(';').collect());
             let output = output.map(|output| dimensions(&output).swap_remove(0));
             operator_flops(name.strip_prefix("aten::")?, &dimensions(&shapes?), &scalars, output)
         })
@@ -58,7 +58,7 @@ fn operator_flops(name: &str, tensors: &[Vec<f64>], scalars: &[&str], output: Op
     let is_true = |index: usize| scalars.get(index).map(|&scalar| scalar == "True");
     match (name, tensors) {
         ("mm" | "bmm" | "_scaled_mm" | "_int_mm", [left, right, ..]) | ("addmm" | "baddbmm", [_, left, right, ..]) => {
-            Some(2.0 * size(left) * right.last()?).filter(|_| left.len() >= 2)
+            (left.len() >= 2).then_some(2.0 * size(left) * right.last()?)
         }
         ("matmul", [left, right, ..]) if left.len() >= right.len() && right.len() >= 2 => {
             Some(2.0 * size(left) * right.last()?)
@@ -81,7 +81,7 @@ fn operator_flops(name: &str, tensors: &[Vec<f64>], scalars: &[&str], output: Op
         ("scaled_dot_product_attention", [query, key, ..]) => attention(query, key, is_true(5)?),
         (_, [_, query, key, ..]) if name.starts_with("_scaled_dot_product") && name.ends_with("_backward") => {
             // Five products against the forward pass's two.
-            Some(2.5 * attention(query, key, scalars.contains(&"True"))?).filter(|_| !scalars.is_empty())
+            (!scalars.is_empty()).then_some(2.5 * attention(query, key, scalars.contains(&"True"))?)
         }
         _ => None,
     }

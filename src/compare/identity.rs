@@ -77,7 +77,7 @@ impl Identities {
 /// The user's matches, and each name of the candidate's alone whose one equivalent is the baseline's alone.
 /// Equivalent names within a run stay apart, so that a table keeps one row for each name.
 fn renames(names: Pair<&UstrSet>, corrections: &Corrections) -> Renames {
-    let mut lone: FxHashMap<Name, Pair<smallvec::SmallVec<[Name; 1]>>> = FxHashMap::default();
+    let mut lone: FxHashMap<Name, Pair<smallvec::SmallVec<Name, 1>>> = FxHashMap::default();
     for (side, own) in names.iter() {
         for &name in own.difference(names[side.other()]).filter(|name| !corrections.0.contains_key(name.as_str())) {
             lone.entry(canonical(name)).or_default()[side].push(name);

@@ -37,7 +37,7 @@ pub struct KernelRow {
     shortest: Pair<Option<Nanos>>,
     longest: Pair<Option<Nanos>>,
     /// Places in [`Kernels::sorts`].
-    pub(super) sorts: smallvec::SmallVec<[u32; 2]>,
+    pub(super) sorts: smallvec::SmallVec<u32, 2>,
 }
 
 impl KernelRow {
@@ -174,7 +174,7 @@ impl Basis {
         places: impl Iterator<Item = u32>,
         by: impl Fn(&KernelKey) -> K,
     ) -> Vec<KernelRow> {
-        let mut groups: Vec<smallvec::SmallVec<[u32; 2]>> = Vec::new();
+        let mut groups: Vec<smallvec::SmallVec<u32, 2>> = Vec::new();
         let mut found: FxHashMap<K, usize> = FxHashMap::default();
         for place in places {
             let group = *found.entry(by(&sorts[place as usize].key)).or_insert(groups.len());
@@ -188,7 +188,7 @@ impl Basis {
         rows
     }
 
-    fn row(&self, sorts: &[Sort], places: smallvec::SmallVec<[u32; 2]>) -> KernelRow {
+    fn row(&self, sorts: &[Sort], places: smallvec::SmallVec<u32, 2>) -> KernelRow {
         let members = || places.iter().map(|&place| &sorts[place as usize]);
         let mut series: Pair<Series<KernelUsage>> = Pair::default();
         members().for_each(|sort| Side::BOTH.into_iter().for_each(|side| series[side].merge(&sort.calls[side].series)));

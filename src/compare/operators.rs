@@ -230,11 +230,9 @@ pub(super) fn table(
     };
     let mut rows: Vec<OperatorRow> = joined(usage).into_iter().map(row).collect();
     let calls = aligned.filter(|_| scopes.all(|scope| scope.steps.len() == 1));
-    let calls =
-        calls.map(|(alignment, _, meters)| matched_calls(scopes, alignment, meters, renames)).unwrap_or_default();
+    let calls = calls.map_or_default(|(alignment, _, meters)| matched_calls(scopes, alignment, meters, renames));
     Cost::judge_all(&mut rows, scopes, |row| row.name.and_then(|name| calls.get(&name).copied()).unwrap_or_default());
-    let rewritten =
-        aligned.map(|(alignment, rewrites, _)| rewrites.moved_work(scopes, alignment, renames)).unwrap_or_default();
+    let rewritten = aligned.map_or_default(|(alignment, rewrites, _)| rewrites.moved_work(scopes, alignment, renames));
     // Where one side cannot tell its owners, all its work is unowned, which is no change.
     let owners = recorded.of_operators().device;
     let comparable: fn(&OperatorRow) -> bool =

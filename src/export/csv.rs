@@ -1,5 +1,6 @@
 //! Tables as CSV.
 
+use std::fmt::NumBuffer;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -64,7 +65,7 @@ fn encode(table: &Table, rows: impl Iterator<Item = usize>, delimiter: u8) -> cs
             match Cell::from(column.cell(row)) {
                 Cell::Empty => {}
                 Cell::Number(number) if number as i64 as f64 == number => {
-                    field += itoa::Buffer::new().format(number as i64)
+                    field += (number as i64).format_into(&mut NumBuffer::new())
                 }
                 Cell::Number(number) => field += zmij::Buffer::new().format_finite(number),
                 Cell::Text(text) if reads_as_formula(&text) => field.extend(["'", &text]),

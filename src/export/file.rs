@@ -21,7 +21,7 @@ impl Draft {
             if path.is_dir() {
                 return Err(std::io::Error::from(std::io::ErrorKind::IsADirectory).into());
             }
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let folder = path.parent().filter(|folder| !folder.is_empty()).unwrap_or(Path::new("."));
             std::fs::create_dir_all(folder)?;
             // Opened like any new file, so that it gets the user's usual permissions.
             let mut file =

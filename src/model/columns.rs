@@ -133,7 +133,7 @@ impl<T: Copy> Groups<T> {
         let mut starts = vec![0u32; count + 1];
         members.clone().for_each(|(group, _)| starts[group + 1] += 1);
         (0..count).for_each(|group| starts[group + 1] += starts[group]);
-        let mut items = members.clone().next().map_or_else(Vec::new, |(_, any)| vec![any; starts[count] as usize]);
+        let mut items = members.clone().next().map_or_default(|(_, any)| vec![any; starts[count] as usize]);
         let mut next = starts.clone();
         for (group, item) in members {
             items[next[group] as usize] = item;

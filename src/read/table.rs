@@ -36,7 +36,7 @@ pub struct Header {
 impl Header {
     /// The first row of `head` that has all the `required` columns.
     pub fn find(head: &[u8], required: &[Aliases]) -> Option<Self> {
-        [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
+        b",;\t|".iter().find_map(|&delimiter| {
             let rows = reader(delimiter, head).into_byte_records().map_while(|row| row.ok());
             rows.take(HEAD_ROWS).enumerate().find_map(|(rows_above, row)| {
                 let names = row.iter().map(|name| String::from_utf8_lossy(name).trim().to_owned()).collect();

@@ -15,19 +15,13 @@ fn empty() -> Driver {
 
 /// Keeps every thread of the pool busy meanwhile, so that no comparison can finish.
 fn while_loading_is_stalled(meanwhile: impl FnOnce()) {
-    struct Release(Arc<Barrier>);
-    impl Drop for Release {
-        fn drop(&mut self) {
-            self.0.wait();
-        }
-    }
     static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     let gate = Arc::new(Barrier::new(rayon::current_num_threads() + 1));
     let held = gate.clone();
     rayon::spawn_broadcast(move |_| _ = [held.wait(), held.wait()]);
     gate.wait();
-    let _release = Release(gate);
+    let _release = std::mem::DropGuard::new(gate, |gate| _ = gate.wait());
     meanwhile();
 }
 

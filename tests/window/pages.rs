@@ -1,5 +1,7 @@
 //! The Summary, Operators and Kernels pages, and the selection that they share.
 
+use std::assert_matches;
+
 use eframe::egui::{Event, Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use twintrace::compare::Corrections;
@@ -143,5 +145,5 @@ fn tab_brings_what_it_reaches_into_a_small_window() {
         }
     }
     window.settle();
-    assert!(matches!(last_heading(&window), (rect, true) if rect.bottom() < 720.0));
+    assert_matches!(last_heading(&window), (rect, true) if rect.bottom() < 720.0);
 }

@@ -107,7 +107,7 @@ impl Hardware {
     /// A series as at most about `points` points: nanoseconds since its first sample, and the value.
     pub fn curve(&self, scope: &Scope, side: Side, key: SeriesKey, points: usize) -> Vec<[f64; 2]> {
         let counter = hardware::counters(scope.shown_step().profile).find(|(known, _)| *known == key);
-        let mut samples = counter.map_or_else(Vec::new, |(_, counter)| counter.samples.clone());
+        let mut samples = counter.map_or_default(|(_, counter)| counter.samples.clone());
         samples.extend(self.files[side].iter().flat_map(|table| hardware::table_samples(table, key)));
         samples.sort_by_key(|&(time, _)| time);
         let point = |&(time, value): &(i64, f64)| [(time - samples[0].0) as f64, value];

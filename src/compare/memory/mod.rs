@@ -95,7 +95,7 @@ impl MemoryComparison {
 impl SpaceComparison {
     fn new(scopes: &Pair<Scope>, space: Space, renames: &Renames) -> Self {
         let views = scopes.each(|scope| MemoryView::new(scope, space));
-        let levels = views.map(|view| view.map(MemoryView::levels).unwrap_or_default());
+        let levels = views.map(|view| view.map_or_default(MemoryView::levels));
         let gross =
             |view: MemoryView| view.has_blocks().then(|| view.scope.mean(view.blocks().map(Block::bytes).sum()));
         let name = if space == Space::Device { "memory" } else { "host_memory" };

@@ -143,7 +143,7 @@ impl CallTree {
         };
         let others = step.step.operators.iter().filter(|(thread, _)| *thread != operators.thread[id]);
         let (first, time) = others.filter_map(meanwhile).max_by_key(|&(_, time)| time)?;
-        Some((self.row_of(side, first)?, time as f64)).filter(|_| time > profile.device_time(id))
+        (time > profile.device_time(id)).then_some((self.row_of(side, first)?, time as f64))
     }
 }
 

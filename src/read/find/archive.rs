@@ -97,7 +97,7 @@ impl Plan {
         }
         self.bytes_left = self.bytes_left.checked_sub(size).ok_or_else(input::expands_too_far)?;
         let inside: PathBuf = name.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-        if !is_file || inside.as_os_str().is_empty() {
+        if !is_file || inside.is_empty() {
             return Ok(None);
         }
         let target = self.root.join(inside);

@@ -220,7 +220,7 @@ fn job_names(jobs: &[Job], root: &Path) -> Vec<String> {
     let name = |job: &Job| {
         let is_alone = jobs.iter().filter(|other| other.folder.starts_with(&job.folder)).count() == 1;
         let path = if is_alone { &job.folder } else { &job.first().path };
-        let below = path.strip_prefix(root).ok().filter(|below| !below.as_os_str().is_empty());
+        let below = path.strip_prefix(root).ok().filter(|below| !below.is_empty());
         below.map_or_else(|| own_name(path), |below| below.to_string_lossy().replace('\\', "/"))
     };
     jobs.iter().map(name).collect()

@@ -40,7 +40,7 @@ fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
         raw_folders.iter().filter(|raw| !captures.iter().any(|capture| capture.source.path.starts_with(raw)));
     let unparsed: Vec<&Path> = unparsed.map(PathBuf::as_path).collect();
     let shown_folder = unparsed.first().map(|first| match unpacked {
-        Some(_) => first.strip_prefix(&root).unwrap_or(first),
+        Some(_) => first.trim_prefix(&root),
         None => first,
     });
     let raw_notice = shown_folder.map(|folder| needs_parsing(folder, unparsed.len()));
@@ -48,7 +48,7 @@ fn search(path: &Path, progress: &Progress) -> Result<Vec<Run>> {
     if runs.is_empty() {
         let in_archive = archive.map(|archive| {
             let key = if unpacked.is_some() { "read-archive-in-archive" } else { "read-open-the-archive" };
-            Message::new(key).with("archive", archive.strip_prefix(&root).unwrap_or(&archive))
+            Message::new(key).with("archive", archive.trim_prefix(&root))
         });
         let reason = raw_notice.or(in_archive).or_else(|| notices.into_iter().next());
         return Err(reason.unwrap_or_else(|| Message::new("read-nothing-found")));

@@ -111,7 +111,7 @@ fn raw_data_owner(folder: &Path) -> Option<&Path> {
 
 /// The folder of torch_npu's or MindSpore's capture that a `PROF_*` folder is part of.
 pub fn framework_folder(folder: &Path) -> Option<&Path> {
-    let above = Some(parent(folder)).filter(|_| is_cann_folder(folder))?;
+    let above = is_cann_folder(folder).then_some(parent(folder))?;
     let is_named = ["_ascend_pt", "_ascend_ms"].iter().any(|ending| file_name(above).ends_with(ending));
     (is_named || above.join("FRAMEWORK").is_dir() || above.join(names::FRAMEWORK_OUTPUT).is_dir()).then_some(above)
 }

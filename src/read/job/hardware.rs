@@ -63,12 +63,11 @@ fn read(path: &Path, progress: &Progress) -> Result<HardwareTable> {
             column.push_text(&text);
             if !ids.contains(&Some(place)) {
                 // Python writes a rate without samples as `nan`.
-                let value = row.float(Some(place).filter(|_| !text.eq_ignore_ascii_case("nan"))).unwrap_or_else(
-                    |not_a_number| {
+                let value =
+                    row.float((!text.eq_ignore_ascii_case("nan")).then_some(place)).unwrap_or_else(|not_a_number| {
                         first_text[place].get_or_insert(not_a_number);
                         None
-                    },
-                );
+                    });
                 column.values.push(value.unwrap_or(f64::NAN));
             }
         }

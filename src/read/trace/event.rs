@@ -43,6 +43,6 @@ impl<'a> Event<'a> {
 
     #[inline]
     pub fn arg(&self, key: &str) -> Raw<'a> {
-        self.args.iter().find(|(name, _)| *name == key).map(|(_, value)| *value).unwrap_or_default()
+        self.args.iter().find(|(name, _)| *name == key).map_or_default(|(_, value)| *value)
     }
 }

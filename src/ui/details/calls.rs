@@ -131,9 +131,7 @@ fn each_call(
     calls: Pair<Option<OperatorId>>,
     lines: fn(&Profile, OperatorId) -> Vec<String>,
 ) -> Pair<Vec<String>> {
-    Pair::from_fn(|side| {
-        calls[side].map(|id| lines(comparison.scopes[side].shown_step().profile, id)).unwrap_or_default()
-    })
+    Pair::from_fn(|side| calls[side].map_or_default(|id| lines(comparison.scopes[side].shown_step().profile, id)))
 }
 
 fn add_inputs(facts: &mut Facts, comparison: &Comparison, calls: Pair<Option<OperatorId>>, heading: &'static str) {

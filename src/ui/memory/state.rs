@@ -172,7 +172,7 @@ impl State {
     }
 
     pub fn mark_peaks(&mut self) {
-        self.marks = self.chart.as_ref().map(|chart| chart.peaks).unwrap_or_default();
+        self.marks = self.chart.as_ref().map_or_default(|chart| chart.peaks);
     }
 
     pub fn show_all(&mut self) {

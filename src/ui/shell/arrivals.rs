@@ -72,7 +72,7 @@ fn pasted(ctx: &Context) -> Vec<PathBuf> {
 /// A path as terminals and file managers copy it: perhaps quoted, or starting with `~` or `file://`.
 pub fn typed_path(text: &str) -> Option<PathBuf> {
     let text = Some(text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())?;
-    let text = text.strip_prefix("file://").unwrap_or(text);
+    let text = text.trim_prefix("file://");
     let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     Some(in_home.unwrap_or_else(|| text.into()))
 }

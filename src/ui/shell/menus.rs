@@ -44,7 +44,7 @@ impl Menus<'_> {
 
     fn entry_ui(&mut self, ui: &mut Ui, key: &str, command: Command, enabled: bool) {
         let shortcut = Command::with_shortcuts(ui).into_iter().find(|(listed, ..)| *listed == command);
-        let keys = shortcut.map(|(.., keys)| ui.format_shortcut(&keys)).unwrap_or_default();
+        let keys = shortcut.map_or_default(|(.., keys)| ui.format_shortcut(&keys));
         let words = ui.words(key);
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.y = 1.0;

@@ -69,7 +69,7 @@ impl Waterfall {
             if std::mem::take(&mut self.scrolls_into_view) {
                 ui.scroll_to_rect(
                     ui.min_rect(),
-                    Some(Align::Center).filter(|_| !ui.clip_rect().contains_rect(ui.min_rect())),
+                    (!ui.clip_rect().contains_rect(ui.min_rect())).then_some(Align::Center),
                 );
             }
         });

@@ -183,7 +183,7 @@ impl Cell<'_> {
 }
 
 fn section_name(ui: &Ui, section: Section) -> String {
-    section.heading().map(|key| ui.words(key)).unwrap_or_default()
+    section.heading().map_or_default(|key| ui.words(key))
 }
 
 fn paint_band(ui: &Ui, painter: &Painter, band: Rect) {

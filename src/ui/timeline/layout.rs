@@ -53,7 +53,7 @@ impl Arrangement {
     /// Unfolds what hides a row, given how many rows the lane shows now.
     pub fn unfold(&mut self, key: LaneKey, row: usize, shown: usize) {
         let is_pinned = self.is_pinned(key);
-        self.open.extend(Some(key.section).filter(|_| !is_pinned));
+        self.open.extend((!is_pinned).then_some(key.section));
         if row >= shown {
             self.rows.insert(key, row + 1);
         }

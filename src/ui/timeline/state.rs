@@ -227,7 +227,7 @@ impl State {
     }
 
     fn focus_spans(&self) -> Pair<Option<Span>> {
-        self.focus.map(Focus::spans).unwrap_or_default()
+        self.focus.map_or_default(Focus::spans)
     }
 
     /// Where one side's part of the focus is on the shared axis.

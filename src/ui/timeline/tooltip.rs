@@ -27,7 +27,7 @@ pub(super) fn show(response: &Response, stage: &Stage, hovered: Hovered) {
             Hovered::Activity(side, at) => {
                 let sheet = &stage.scene.sheets[side];
                 let part = sheet.activity.as_ref().and_then(|activity| activity.part_at(&sheet.profile, at));
-                ui.label(part.map(|part| ui.words(PART_KEYS[part as usize])).unwrap_or_default());
+                ui.label(part.map_or_default(|part| ui.words(PART_KEYS[part as usize])));
             }
             Hovered::Drift(at, jump) => drift_ui(ui, stage, at, jump),
         }
@@ -108,8 +108,8 @@ fn twins_ui(ui: &mut Ui, stage: &Stage, events: Pair<Option<Event>>, kind: Kind)
     let twins = &stage.scene.link.twins;
     let (host, device) = (twins.time(events, Place::Host), twins.time(events, Place::Device));
     let rows = [
-        Some(("slice-host-time", host)).filter(|_| kind == Kind::Operator),
-        Some(("slice-device-time", device)).filter(|_| kind == Kind::Task || device.largest() > 0.0),
+        (kind == Kind::Operator).then_some(("slice-host-time", host)),
+        (kind == Kind::Task || device.largest() > 0.0).then_some(("slice-device-time", device)),
         Some(("slice-start", twins.start(events))),
     ];
     let rows = rows.into_iter().flatten().map(|(key, figure)| (ui.words(key), figure)).collect();

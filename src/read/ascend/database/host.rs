@@ -138,8 +138,8 @@ impl Host<'_> {
         Ok(())
     }
 
-    fn read_connections(&self) -> Result<FxHashMap<i64, smallvec::SmallVec<[i64; 2]>>> {
-        let mut connections: FxHashMap<i64, smallvec::SmallVec<_>> = FxHashMap::default();
+    fn read_connections(&self) -> Result<FxHashMap<i64, smallvec::SmallVec<i64, 2>>> {
+        let mut connections: FxHashMap<i64, smallvec::SmallVec<_, _>> = FxHashMap::default();
         self.database.rows("CONNECTION_IDS", ["id", "connectionId"], |[id, connection]| {
             if let Some(id) = id.integer() {
                 connections.entry(id).or_default().extend(connection.integer());

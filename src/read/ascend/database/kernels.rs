@@ -130,7 +130,7 @@ fn read_counters(database: &Database, strings: &Strings) -> Result<Vec<Counter>>
         for ((device, part, series), mut samples) in all.into_iter().filter(|(_, samples)| !samples.is_empty()) {
             samples.sort_by_key(|(at, _)| *at);
             let device = device.filter(|_| has_several_devices).map(|device| format!(" (NPU {device})"));
-            let part = part.map(|part| format!("{source} {part}/")).unwrap_or_default();
+            let part = part.map_or_default(|part| format!("{source} {part}/"));
             let name = Name::from(&format!("{part}{} {unit}", series.map_or(source, |series| series.as_str())));
             counters.push(Counter {
                 source: Name::from(&format!("{source}{}", device.unwrap_or_default())),
