@@ -201,3 +201,19 @@ fn without_a_display_it_points_to_compare() {
 fn completions_know_the_flags() {
     assert!(twintrace(&tempfile::tempdir().unwrap(), "completions bash").stdout.contains("--fail-above"));
 }
+
+/// Either call of a swapped pair could be the one that is matched, so each layer here is a tie.
+#[test]
+fn every_launch_breaks_ties_the_same_way() {
+    let folder = tempfile::tempdir().unwrap();
+    for (file, [first, second]) in [("base.json", ["mm", "relu"]), ("cand.json", ["relu", "mm"])] {
+        let layers: Vec<String> = ('a'..='z').map(|id| format!("layer_{id}( {first}_{id} {second}_{id} )")).collect();
+        Trace::default().calls(&layers.join(" ")).write(folder.path(), file);
+    }
+    let trees = ["one", "two"].map(|out| {
+        assert_eq!(twintrace(&folder, &format!("compare base.json cand.json --out {out}")).status, 0);
+        std::fs::read_to_string(folder.path().join(out).join("tree.csv")).unwrap()
+    });
+    assert_eq!(trees[0].matches(",matched,").count(), 2 * 26);
+    assert_eq!(trees[0], trees[1]);
+}

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use crate::analysis::operators::Renames;
 use crate::analysis::{ScopedStep, Tree};
 use crate::compare::identity::canonical;
-use crate::model::{NameMap, OperatorId};
+use crate::model::{Name, NameMap, OperatorId};
 
 /// One launched task says as much about a call as this many descendants.
 const TASK_WEIGHT: u32 = 8;
@@ -35,10 +35,15 @@ fn mix(a: u64, b: u64) -> u64 {
     rustc_hash::FxBuildHasher.hash_one((a, b.rotate_left(29)))
 }
 
+/// These hashes break ties, so they must not be the interner's own, which can change with each launch.
+fn text_hash(name: Name) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one(name.as_str())
+}
+
 impl<'a> Forest<'a> {
     pub fn new(step: ScopedStep<'a>, renames: &Renames, match_shapes: bool) -> Self {
         let (profile, operators) = (step.profile, &step.profile.capture.operators);
-        let mut identities = NameMap::default();
+        let (mut identities, mut shape_hashes) = (NameMap::default(), NameMap::default());
         let mut forest = Self { step, offsets: Vec::new(), nodes: Vec::with_capacity(step.step.operator_count()) };
         for (_, rows) in &step.step.operators {
             let first = forest.nodes.len();
@@ -47,10 +52,11 @@ impl<'a> Forest<'a> {
                 let name =
                     *identities.entry(operators.name[id]).or_insert_with_key(|&name| match renames.0.get(&name) {
                         // A name matched with itself is kept from its built-in equivalents.
-                        Some(&same) if same == name => mix(name.precomputed_hash(), 1),
-                        renamed => canonical(*renamed.unwrap_or(&name)).precomputed_hash(),
+                        Some(&same) if same == name => mix(text_hash(name), 1),
+                        renamed => text_hash(canonical(*renamed.unwrap_or(&name))),
                     });
-                let shaped = mix(name, operators.shapes[id].map_or(0, |shapes| shapes.precomputed_hash()));
+                let shape_hash = |shapes| *shape_hashes.entry(shapes).or_insert_with(|| text_hash(shapes));
+                let shaped = mix(name, operators.shapes[id].map_or(0, shape_hash));
                 let weight = 1 + TASK_WEIGHT * profile.own_tasks(id).len() as u32;
                 Node {
                     identity: if match_shapes { shaped } else { name },
